@@ -1,5 +1,6 @@
 package dev.lading.warehouse.databricks;
 
+import dev.lading.transform.TaskContract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lading.cli.Cli;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The real driver, against a stand-in. */
-class DatabricksTest extends CopyingContract {
+class DatabricksTest extends CopyingContract implements TaskContract {
   private static DatabricksStandIn databricks;
 
   @BeforeAll

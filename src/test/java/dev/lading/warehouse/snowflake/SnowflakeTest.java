@@ -1,5 +1,6 @@
 package dev.lading.warehouse.snowflake;
 
+import dev.lading.transform.TaskContract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lading.cli.Cli;
@@ -28,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The real driver, against a stand-in. */
-class SnowflakeTest extends CopyingContract {
+class SnowflakeTest extends CopyingContract implements TaskContract {
   private static final String OVERWRITE = "writeStrategy: {type: OVERWRITE}";
 
   private static SnowflakeStandIn snowflake;
