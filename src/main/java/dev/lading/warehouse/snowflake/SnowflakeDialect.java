@@ -75,7 +75,9 @@ final class SnowflakeDialect implements Dialect {
   public DataType stored(DataType type) {
     if (type instanceof Decimal decimal) {
       // A query's sums and products of whole numbers are decimals too, and must stay whole.
-return decimal.scale() > 0 && decimal.widensTo(ROOMY) ? ROOMY : new Decimal(Decimal.MAX_PRECISION, decimal.scale());
+      return decimal.scale() > 0 && decimal.widensTo(ROOMY)
+          ? ROOMY
+          : new Decimal(Decimal.MAX_PRECISION, decimal.scale());
     }
     if (type instanceof Scalar scalar) {
       return scalar.digits() > 0 ? Scalar.LONG : scalar;

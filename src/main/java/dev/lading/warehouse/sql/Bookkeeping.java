@@ -7,7 +7,6 @@ import dev.lading.schema.TableName;
 import dev.lading.warehouse.AuditRows;
 import dev.lading.warehouse.AuditTables;
 import dev.lading.warehouse.Local;
-import dev.lading.warehouse.Target;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,13 +23,6 @@ record Bookkeeping(Backend backend, Ledger ledger, Stages stages) {
     TableName table = ledger.nameOf(rows.table());
     List<Column> columns = dialect.stored(rows.table().columns());
     ledger.create(rows.table());
-    if (rows.table() == AuditTables.REJECTED) {
-      // A table that Starlake made lacks the line and the text.
-      Fitting fitting = new Fitting(backend, Target.appending(table, rows.table().columns(), 0));
-      if (!fitting.isNew()) {
-        fitting.apply();
-      }
-    }
     String query = Local.renamed(rows.query(), columns);
     if (backend.mode() != Backend.Mode.STAGED) {
       backend.upload(table, columns, query, share -> {});

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.lading.schema.TableName;
+import dev.lading.warehouse.AuditLayout;
 import dev.lading.warehouse.AuditRows;
 import dev.lading.warehouse.AuditTables;
 import dev.lading.warehouse.LedgerEntry;
@@ -45,6 +46,8 @@ final class Ledger {
     this.schema = schema;
     this.files = dialect.table(nameOf(AuditTables.FILES));
     tables.addAll(backend.tables(schema));
+    AuditLayout.refuseNewer(
+        new Migrations(backend, schema, tables).layout(), "the schema " + schema);
     this.exists = has(nameOf(AuditTables.FILES));
   }
 
@@ -118,11 +121,12 @@ final class Ledger {
         "start a fresh ledger for " + target);
   }
 
-  /** Makes the tables that every project has, if they are missing. */
+  /** Makes the tables that every project has, if they are missing, and migrates older ones. */
   void create() {
     if (tables.isEmpty()) {
       backend.createSchema(schema);
     }
+    new Migrations(backend, schema, tables).run();
     Stream.of(AuditTables.FILES, AuditTables.REJECTED, AuditTables.AUDIT).forEach(this::create);
   }
 

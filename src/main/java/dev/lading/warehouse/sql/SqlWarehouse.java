@@ -105,6 +105,10 @@ public final class SqlWarehouse implements Warehouse {
   @Override
   public void checkRights(String schema) {
     backend.checkRights(schema);
+    if (schema.equals(auditSchema)) {
+      // Refuses a layout that is too new.
+      ledger();
+    }
   }
 
   @Override

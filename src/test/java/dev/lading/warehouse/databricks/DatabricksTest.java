@@ -1,11 +1,11 @@
 package dev.lading.warehouse.databricks;
 
-import dev.lading.transform.TaskContract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lading.cli.Cli;
 import dev.lading.load.Rig;
 import dev.lading.report.Report;
+import dev.lading.transform.TaskContract;
 import dev.lading.warehouse.CopyingContract;
 import dev.lading.warehouse.databricks.DatabricksStandIn.Mishap;
 import dev.lading.warehouse.standin.Traffic;

@@ -1,6 +1,5 @@
 package dev.lading.warehouse.snowflake;
 
-import dev.lading.transform.TaskContract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lading.cli.Cli;
@@ -9,6 +8,7 @@ import dev.lading.report.Report;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
+import dev.lading.transform.TaskContract;
 import dev.lading.warehouse.CopyingContract;
 import dev.lading.warehouse.Originals;
 import dev.lading.warehouse.TableLoad;

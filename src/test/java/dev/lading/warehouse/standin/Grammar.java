@@ -21,7 +21,8 @@ public final class Grammar<S> {
   /** What both vendors have, and DuckDB with the same meaning. */
   private static final Set<String> STANDARD =
       Set.of(
-          "CAST COALESCE COUNT DECIMAL LOWER MAX MIN NULLIF ROW_NUMBER SUM TRY_CAST UPPER".split(" ", -1));
+          "CAST COALESCE COUNT DECIMAL LOWER MAX MIN NULLIF ROW_NUMBER SUM TRY_CAST UPPER"
+              .split(" ", -1));
 
   private final List<Rule<S>> rules = new ArrayList<>();
 
