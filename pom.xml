@@ -563,6 +563,19 @@
               <outputDirectory>${distribution}/lib</outputDirectory>
             </configuration>
           </execution>
+          <!-- Or it would unpack itself into the temporary folder at each start, and a killed run would leave it there. -->
+          <execution>
+            <id>snappy-native-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>snappy-java</includeArtifactIds>
+              <includes>**/Linux/x86_64/*,**/Linux/aarch64/*,**/Mac/aarch64/*</includes>
+              <outputDirectory>${distribution}/lib</outputDirectory>
+            </configuration>
+          </execution>
           <execution>
             <id>startup-libraries</id>
             <phase>prepare-package</phase>
@@ -720,7 +733,7 @@
                 <from>${distribution}</from>
                 <into>/opt/lading</into>
                 <includes>bin/**,lib/**</includes>
-                <excludes>lib/*_macos_*</excludes>
+                <excludes>lib/*_macos_*,lib/**/Mac/**</excludes>
               </path>
             </paths>
             <permissions>
