@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,14 +74,17 @@ public record AuditRows(
     shared.put("scheduled_date", receipt.scheduledDate());
     String names =
         switch (table) {
-          case FILES -> "path hash size version empty archive_path";
+          case FILES -> "path hash size version empty archive_path place";
           case REJECTED -> "path line text error";
           case AUDIT -> "paths success count countAccepted countRejected duration message step";
           case EXPECTATIONS -> "name params sql count exception success";
         };
     List<? extends List<?>> values =
         switch (table) {
-          case FILES -> receipt.files().stream().map(AuditRows::values).toList();
+          case FILES ->
+              IntStream.range(0, receipt.files().size())
+                  .mapToObj(place -> values(receipt.files().get(place), place))
+                  .toList();
           case REJECTED -> List.of();
           case AUDIT -> receipt.audits().stream().map(AuditRows::values).toList();
           case EXPECTATIONS -> receipt.findings().stream().map(AuditRows::values).toList();
@@ -88,14 +92,15 @@ public record AuditRows(
     return new AuditRows(table, shared, List.of(names.split(" ")), values, receipt);
   }
 
-  private static List<?> values(LedgerEntry entry) {
+  private static List<?> values(LedgerEntry entry, int place) {
     return Arrays.asList(
         entry.path(),
         entry.hash(),
         entry.size(),
         entry.version(),
         entry.empty(),
-        entry.archivePath());
+        entry.archivePath(),
+        place);
   }
 
   private static List<?> values(Receipt.Audit audit) {

@@ -34,6 +34,8 @@ public enum AuditTables {
               new Column("archive_path", STRING),
               new Column("domain", STRING),
               new Column("sequence", LONG),
+              // Among the files of its commit, which may have been applied in that order.
+              new Column("place", LONG),
               new Column("batch_id", STRING),
               new Column("jobid", STRING),
               new Column("timestamp", TIMESTAMP));

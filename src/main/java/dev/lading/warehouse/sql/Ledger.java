@@ -87,7 +87,8 @@ final class Ledger {
   }
 
   List<LedgerEntry> entries(TableName target) {
-    return exists ? read(isFor(target) + " ORDER BY " + column("sequence")) : List.of();
+    String order = " ORDER BY " + column("sequence") + ", " + column("place");
+    return exists ? read(isFor(target) + order) : List.of();
   }
 
   /** Those of the last day before the domain's last load, and so always that load's own. */
