@@ -10,11 +10,12 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.tools.ToolProvider;
+import org.apache.commons.io.FileUtils;
 
 /** Copies of the distribution with one check edited out of one class. */
 enum Unguarded {
-  /** The update of the guard's row no longer asks for the number that the run started from. */
-  SQL("dev/lading/warehouse/sql/Guard", " WHERE %2$s = %4$s", ""),
+  /** A commit no longer raises the number in the guard's row from the one that it started with. */
+  SQL("dev/lading/warehouse/sql/Turn", "transaction.run(guard.move(sequence, sequence + 1));", ""),
 
   /** A batch commits whatever the table's sequence has become. */
   ICEBERG(
@@ -30,8 +31,10 @@ enum Unguarded {
     this.replacement = replacement;
   }
 
+  /** Makes the copy beside the distribution, and compiles in the folder. */
   Path copy(Path distribution, Path folder) throws IOException {
-    Path copy = folder.resolve("lading");
+    Path copy = distribution.resolveSibling("unguarded-" + this);
+    FileUtils.deleteDirectory(copy.toFile());
     Path lib = Files.createDirectories(copy.resolve("lib"));
     Path bin = Files.createDirectories(copy.resolve("bin"));
     Files.copy(distribution.resolve("bin/lading"), bin.resolve("lading"));
