@@ -4,6 +4,8 @@ import dev.lading.project.Domain;
 import dev.lading.project.Project;
 import dev.lading.project.Table;
 import dev.lading.storage.Locations;
+import dev.lading.storage.StoredFile;
+import dev.lading.warehouse.LedgerEntry;
 import dev.lading.warehouse.Warehouse;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,7 +18,6 @@ record Aftermath(Context context, Domain domain, List<Table> tables) {
     String archived = project.area("archive");
     // No writer can go on filling an object that was copied.
     if (!Locations.isUrl(archived) && context.storage().folders(archived).contains(domain.name())) {
-      Archive archive = new Archive(context, domain, List.of());
       Stream<Warehouse> warehouses =
           tables.isEmpty()
               ? Stream.of(warehouseOf(null))
@@ -25,9 +26,26 @@ record Aftermath(Context context, Domain domain, List<Table> tables) {
                   .map(this::warehouseOf);
       warehouses
           .distinct()
-          .forEach(each -> archive.recallGrown(each.latelyArchived(domain.name())));
+          .flatMap(each -> each.latelyArchived(domain.name()).stream())
+          .forEach(this::recallIfGrown);
     }
     new Replays(context, domain).settle(this::hasCommitted);
+  }
+
+  /** Brings back a file that a slow writer went on filling. It then loads as one that has grown. */
+  private void recallIfGrown(LedgerEntry entry) {
+    String archivePath = String.valueOf(entry.archivePath());
+    String path = Locations.join(Archive.folderOf(context, domain), archivePath);
+    StoredFile file = context.storage().find(path).orElse(null);
+    if (file == null) {
+      return;
+    }
+    context.archived().add(path, file.size());
+    String incoming = context.project().directory(domain);
+    String home = Locations.join(incoming, Archive.origin(archivePath, entry.path()));
+    if (file.size() > entry.size() && !Links.isBehindOne(incoming, home)) {
+      context.storage().move(file, home);
+    }
   }
 
   private boolean hasCommitted(String name, String batchId) {

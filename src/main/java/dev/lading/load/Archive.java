@@ -8,7 +8,6 @@ import dev.lading.storage.Locations;
 import dev.lading.storage.Requests;
 import dev.lading.storage.Storage;
 import dev.lading.storage.StoredFile;
-import dev.lading.warehouse.LedgerEntry;
 import java.nio.file.AccessDeniedException;
 import java.time.temporal.ChronoField;
 import java.util.List;
@@ -21,14 +20,18 @@ final class Archive {
   private final Storage storage;
   private final String folder;
   private final String incoming;
+  private final AfterLoad afterLoad;
+  private final LatelyArchived archived;
   private final String runFolder;
   private final List<Arrival> files;
   private @Nullable Set<String> taken;
 
-  Archive(Context context, Domain domain, List<Arrival> files) {
+  Archive(Context context, Domain domain, List<Arrival> files, AfterLoad afterLoad) {
     this.files = files;
+    this.afterLoad = afterLoad;
+    this.archived = context.archived();
     this.storage = context.storage();
-    this.folder = Locations.join(context.project().area("archive"), domain.name());
+    this.folder = folderOf(context, domain);
     this.incoming = context.project().directory(domain);
     this.runFolder =
         Replays.stamp(context.startedAt())
@@ -36,14 +39,38 @@ final class Archive {
             + context.startedAt().get(ChronoField.MICRO_OF_SECOND);
   }
 
+  static String folderOf(Context context, Domain domain) {
+    return Locations.join(context.project().area("archive"), domain.name());
+  }
+
+  /**
+   * Where an archived file was, below its incoming folder. Its path in the ledger will not do,
+   * since that of a zip's entry goes on with whatever the zip calls it.
+   */
+  static String origin(String archivePath, String ledgerPath) {
+    boolean firstCopy = (ledgerPath + "/").startsWith(archivePath + "/");
+    return firstCopy ? archivePath : archivePath.substring(archivePath.indexOf('/') + 1);
+  }
+
   /** A free path below the archive. A second copy keeps its name, so it can be loaded again. */
-  @Nullable String pathFor(Arrival arrival, AfterLoad afterLoad) {
+  @Nullable String pathFor(Arrival arrival) {
     if (afterLoad != AfterLoad.ARCHIVE) {
       String path = arrival.file().path();
       return path.startsWith(Locations.join(folder, "")) ? Locations.below(folder, path) : null;
     }
     boolean free = !taken().contains(Locations.join(folder, arrival.fileName()));
     return free ? arrival.fileName() : runFolder + "/" + arrival.fileName();
+  }
+
+  /** The path in the ledger if that is still free, since it is where a later run will look. */
+  @Nullable String pathFor(Intake.Duplicate duplicate) {
+    String recorded = duplicate.archivePath();
+    return afterLoad == AfterLoad.ARCHIVE
+            && recorded != null
+            && !recorded.equals(duplicate.arrival().fileName())
+            && storage.find(Locations.join(folder, recorded)).isEmpty()
+        ? recorded
+        : pathFor(duplicate.arrival());
   }
 
   /** Works through the files on as many threads as suit their stores. */
@@ -56,7 +83,7 @@ final class Archive {
   }
 
   /** Takes a loaded file out of the incoming folder, unless it has changed since it was listed. */
-  void dispose(Arrival arrival, AfterLoad afterLoad, @Nullable String path) {
+  void dispose(Arrival arrival, @Nullable String path) {
     Bundles.Part part = arrival.part();
     if (afterLoad == AfterLoad.KEEP || (part != null && part.left().decrementAndGet() > 0)) {
       return;
@@ -81,22 +108,12 @@ final class Archive {
               + e.getMessage(),
           e.getCause());
     }
+    if (path != null) {
+      archived.add(Locations.join(folder, path), arrival.file().size());
+    }
     StoredFile ack = arrival.ack();
     if (gone && ack != null) {
       storage.delete(ack);
-    }
-  }
-
-  /**
-   * Brings back the files that a slow writer went on filling after they were moved. They then load
-   * as files that have grown.
-   */
-  void recallGrown(List<LedgerEntry> archived) {
-    for (LedgerEntry entry : archived) {
-      storage
-          .find(Locations.join(folder, String.valueOf(entry.archivePath())))
-          .filter(file -> file.size() > entry.size())
-          .ifPresent(file -> storage.move(file, Locations.join(incoming, entry.path())));
     }
   }
 
@@ -105,7 +122,11 @@ final class Archive {
     if (taken == null) {
       taken =
           storage
-              .findAll(files.stream().map(each -> Locations.join(folder, each.name())).toList())
+              .findAll(
+                  files.stream()
+                      .map(each -> Locations.join(folder, each.fileName()))
+                      .distinct()
+                      .toList())
               .keySet();
     }
     return taken;

@@ -28,7 +28,6 @@ final class BatchRun {
   private final TableTally tally;
   private final Scratch scratch;
   private final Archive archive;
-  private final AfterLoad afterLoad;
   private final Manifest manifest;
 
   BatchRun(
@@ -43,18 +42,12 @@ final class BatchRun {
     this.lot = lot;
     this.tally = tally;
     this.scratch = scratch;
-    this.archive = new Archive(context, destination.domain, lot.files());
-    this.afterLoad =
+    AfterLoad afterLoad =
         context.request().origin().leavesFiles()
             ? AfterLoad.KEEP
             : requireNonNullElse(destination.definition.metadata().afterLoad(), AfterLoad.ARCHIVE);
-    this.manifest =
-        new Manifest(
-            context,
-            destination.domain,
-            lot,
-            ordered,
-            arrival -> archive.pathFor(arrival, afterLoad));
+    this.archive = new Archive(context, destination.domain, lot.files(), afterLoad);
+    this.manifest = new Manifest(context, destination.domain, lot, ordered, archive::pathFor);
   }
 
   /** Loads the lot, or writes nothing and returns the lots to try in its place. */
@@ -141,11 +134,10 @@ final class BatchRun {
   private Verdict dispose(Verdict verdict) {
     Arrival arrival = verdict.arrival();
     LedgerEntry entry = manifest.entry(arrival.name());
-    if (manifest.refusal(arrival.name()) == null) {
-      archive.dispose(
-          arrival,
-          afterLoad,
-          entry == null ? archive.pathFor(arrival, afterLoad) : entry.archivePath());
+    if (entry != null) {
+      archive.dispose(arrival, entry.archivePath());
+    } else if (verdict instanceof Intake.Duplicate duplicate) {
+      archive.dispose(arrival, archive.pathFor(duplicate));
     }
     return verdict;
   }

@@ -14,4 +14,5 @@ record Context(
     Storage storage,
     Warehouses warehouses,
     Scratch scratch,
-    Progress progress) {}
+    Progress progress,
+    LatelyArchived archived) {}

@@ -9,8 +9,10 @@ import dev.lading.project.Metadata;
 import dev.lading.project.OnChange;
 import dev.lading.storage.Storage;
 import dev.lading.warehouse.History;
+import dev.lading.warehouse.LedgerEntry;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +33,12 @@ final class Intake {
     Arrival arrival();
   }
 
-  record Duplicate(Arrival arrival) implements Verdict {}
+  /**
+   * A file whose rows are loaded.
+   *
+   * @param archivePath where the ledger says that it went, which a killed run never took it to
+   */
+  record Duplicate(Arrival arrival, @Nullable String archivePath) implements Verdict {}
 
   record Refused(Arrival arrival, String reason) implements Verdict {}
 
@@ -64,14 +71,17 @@ final class Intake {
   }
 
   Verdict judge(Arrival arrival) {
+    List<LedgerEntry> loads = history.of(arrival.name());
     Novelty novelty =
         Novelty.of(
             arrival.file(),
             () -> storage.fetch(arrival.file(), scratch.folder()),
-            history.of(arrival.name()),
+            loads,
             appends && onChange != OnChange.REPLACE);
     if (novelty.kind() == Novelty.Kind.DUPLICATE) {
-      return new Duplicate(arrival);
+      LedgerEntry latest = loads.get(loads.size() - 1);
+      return new Duplicate(
+          arrival, latest.size() == arrival.file().size() ? latest.archivePath() : null);
     }
     if (refusal != null) {
       return new Refused(arrival, refusal);

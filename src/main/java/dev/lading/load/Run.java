@@ -51,15 +51,18 @@ public final class Run {
 
   static Report once(
       LoadRequest request, Progress progress, Storage storage, UnaryOperator<Warehouse> wrapper) {
+    return open(request, progress, storage, wrapper, new LatelyArchived(), Run::loadAndReport);
+  }
+
+  /** A pass of a watch, which is told what to keep an eye on in the archive. */
+  static Report watched(LoadRequest request, Progress progress, LatelyArchived archived) {
     return open(
         request,
         progress,
-        storage,
-        wrapper,
-        run -> {
-          run.attempt("", run::load);
-          return run.report();
-        });
+        request.storage(),
+        UnaryOperator.identity(),
+        archived,
+        Run::loadAndReport);
   }
 
   /** Opens the project as a load would and under the same lock, for other work. */
@@ -69,6 +72,7 @@ public final class Run {
         progress,
         request.storage(),
         UnaryOperator.identity(),
+        new LatelyArchived(),
         run -> {
           try (Storage.Lock unused = run.takeTurn();
               Warehouses alsoUnused = run.context.warehouses()) {
@@ -82,6 +86,7 @@ public final class Run {
       Progress progress,
       Storage storage,
       UnaryOperator<Warehouse> wrapper,
+      LatelyArchived archived,
       Function<Run, T> work) {
     Session.warmUp();
     Instant startedAt = Instant.now();
@@ -106,9 +111,22 @@ public final class Run {
       Run run =
           new Run(
               new Context(
-                  runId, startedAt, request, project, storage, warehouses, scratch, progress));
+                  runId,
+                  startedAt,
+                  request,
+                  project,
+                  storage,
+                  warehouses,
+                  scratch,
+                  progress,
+                  archived));
       return work.apply(run);
     }
+  }
+
+  private Report loadAndReport() {
+    attempt("", this::load);
+    return report();
   }
 
   private void load() {
@@ -152,6 +170,7 @@ public final class Run {
   }
 
   private List<Consignment> list(Domain domain, LoadStrategy strategy) {
+    Links.refuse(context.project(), domain);
     List<Table> known = context.project().tables(domain);
     if (!context.request().dryRun()) {
       new Aftermath(context, domain, known).tidyUp();
@@ -196,9 +215,14 @@ public final class Run {
   }
 
   private void problem(Report.Problem problem) {
-    // After an interrupt every later step fails too, and one mention is enough.
-    if (problems.isEmpty() || !Thread.currentThread().isInterrupted()) {
+    try {
+      Workers.stopIfInterrupted();
       problems.add(problem);
+    } catch (LadingException stopped) {
+      // After an interrupt every step fails in its own words, and one plain mention is enough.
+      if (problems.isEmpty()) {
+        problems.add(new Report.Problem(stopped.fault(), stopped.getMessage()));
+      }
     }
   }
 

@@ -17,79 +17,136 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Runs again whenever there is something new. Between runs it only lists folders, so the warehouse
- * is free for readers.
+ * Runs again whenever there is something new. Between runs it only looks at folders, so the
+ * warehouse is free for readers.
  */
 public final class Watch {
-  private static final long POLL_MILLIS = 1000;
+  private static final Duration POLL = Duration.ofSeconds(1);
 
   /** Each listing of a bucket is billed. */
-  private static final long BUCKET_POLL_MILLIS = 15_000;
+  private static final Duration BUCKET_POLL = Duration.ofSeconds(15);
 
-  private static final Duration RETRY = Duration.ofSeconds(30);
+  /** There may be thousands of files to look at. */
+  private static final Duration ARCHIVE_POLL = Duration.ofSeconds(5);
 
-  private record Sight(Set<StoredFile> files, boolean inBucket) {}
+  private static final int LONGEST_RETRY_SECONDS = 30;
 
-  private Watch() {}
+  private final Storage storage;
+  private final Progress progress;
+  private final Consumer<Report> reports;
+  private LoadRequest request;
+  private Set<StoredFile> handled = Set.of();
+  private LatelyArchived archived = new LatelyArchived();
+  private Instant archiveDue = Instant.MIN;
+  private Instant retryDue = Instant.MIN;
+  private int retrySeconds = 1;
 
-  /** Hands over the report of each run that did something, until the thread is interrupted. */
+  private record Sight(Set<StoredFile> files, Duration poll) {}
+
+  private Watch(LoadRequest request, Progress progress, Consumer<Report> reports) {
+    this.request = request.repeated(request.clean());
+    this.storage = request.storage();
+    this.progress = progress;
+    this.reports = reports;
+  }
+
+  /**
+   * Hands over the report of each run that did something or followed a failure, until the thread is
+   * interrupted.
+   *
+   * @throws LadingException if the project cannot be opened at the start. Later the watch outlives
+   *     a YAML file that is half edited, or a disk that is away
+   */
   public static void forever(LoadRequest request, Progress progress, Consumer<Report> reports) {
-    Storage storage = request.storage();
-    LoadRequest next = request.repeated(request.clean());
-    Set<StoredFile> handled = Set.of();
-    Instant retryAt = Instant.MIN;
-    while (!Thread.currentThread().isInterrupted()) {
+    Watch watch = new Watch(request, progress, reports);
+    for (boolean first = true; !Thread.currentThread().isInterrupted(); first = false) {
+      Duration pause;
       try {
-        Sight present = look(request, storage);
-        if (!handled.containsAll(present.files()) || Instant.now().isAfter(retryAt)) {
-          Report report = Run.once(next, progress);
-          boolean failed = report.exitStatus() == Fault.TRANSIENT.exitStatus();
-          retryAt = failed ? Instant.now().plus(RETRY) : Instant.MAX;
-          next = next.repeated(next.clean() && !has(report, Outcome.LOADED));
-          if (report.exitStatus() != 0
-              || has(report, Outcome.LOADED)
-              || has(report, Outcome.EMPTY)) {
-            reports.accept(report);
-          }
-        }
-        handled = present.files();
-        Workers.sleep(present.inBucket() ? BUCKET_POLL_MILLIS : POLL_MILLIS);
+        pause = watch.pass();
       } catch (LadingException e) {
-        if (retryAt.equals(Instant.MIN)) {
+        if (Thread.currentThread().isInterrupted()) {
+          return;
+        }
+        if (first) {
           throw e;
         }
-        pause(e, progress);
+        progress.announce(e.getMessage());
+        pause = watch.planRetry();
+      }
+      try {
+        Workers.sleep(pause.toMillis());
+      } catch (LadingException stopped) {
+        return;
       }
     }
   }
 
-  /** A watch that has begun outlives a YAML file that is half edited, or a disk that is away. */
-  private static void pause(LadingException failure, Progress progress) {
-    try {
-      Workers.stopIfInterrupted();
-      progress.announce(failure.getMessage());
-      Workers.sleep(5 * POLL_MILLIS);
-    } catch (LadingException stopped) {
-      // The loop ends on the same interrupt.
+  /** Returns how long to wait before the next. */
+  private Duration pass() {
+    Instant now = Instant.now();
+    Sight present = look(now);
+    if (!handled.containsAll(present.files()) || now.isAfter(retryDue) || archiveHasGrown(now)) {
+      run();
+    }
+    handled = present.files();
+    return present.poll();
+  }
+
+  private void run() {
+    archived = new LatelyArchived();
+    Report report = Run.watched(request, progress, archived);
+    boolean afterFailure = retrySeconds > 1;
+    if (report.exitStatus() == Fault.TRANSIENT.exitStatus()) {
+      planRetry();
+    } else {
+      retryDue = Instant.MAX;
+      retrySeconds = 1;
+    }
+    request = request.repeated(request.clean() && !has(report, Outcome.LOADED));
+    if (afterFailure
+        || report.exitStatus() != 0
+        || has(report, Outcome.LOADED)
+        || has(report, Outcome.EMPTY)) {
+      reports.accept(report);
     }
   }
 
+  private Duration planRetry() {
+    Duration pause = Duration.ofSeconds(retrySeconds);
+    retryDue = Instant.now().plus(pause);
+    retrySeconds = Math.min(2 * retrySeconds, LONGEST_RETRY_SECONDS);
+    return pause;
+  }
+
+  private boolean archiveHasGrown(Instant now) {
+    if (now.isBefore(archiveDue)) {
+      return false;
+    }
+    archiveDue = now.plus(ARCHIVE_POLL);
+    return archived.haveGrown(storage);
+  }
+
   /** The files that have settled, and the YAML, since an edit there may mend a refusal. */
-  private static Sight look(LoadRequest request, Storage storage) {
-    Instant now = Instant.now();
+  private Sight look(Instant now) {
     Project project = Project.open(storage, request.projectAt(now));
     Settling settling = new Settling(storage, true, project.settings().settle());
-    Set<StoredFile> files =
-        new HashSet<>(storage.list(Locations.join(project.root(), "metadata"), true));
+    String metadata = Locations.join(project.root(), "metadata");
+    Set<StoredFile> files = new HashSet<>(storage.trusting(metadata).list(metadata, true));
     boolean inBucket = Locations.isUrl(project.root()) || Locations.isUrl(project.area("incoming"));
     for (String name : request.domainsOf(project)) {
-      Domain domain = project.domain(name);
+      Domain domain;
+      try {
+        domain = project.domain(name);
+      } catch (LadingException broken) {
+        // The run reports it, and loads the other domains.
+        continue;
+      }
       inBucket |= Locations.isUrl(project.directory(domain));
       storage.list(project.directory(domain), Listing.isRecursive(project, domain)).stream()
           .filter(file -> settling.isWorthALook(file, now))
           .forEach(files::add);
     }
-    return new Sight(files, inBucket);
+    return new Sight(files, inBucket ? BUCKET_POLL : POLL);
   }
 
   private static boolean has(Report report, Outcome outcome) {

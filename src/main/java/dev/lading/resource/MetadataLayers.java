@@ -1,5 +1,6 @@
 package dev.lading.resource;
 
+import dev.lading.engine.Scratch;
 import dev.lading.error.LadingException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,14 +10,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 
 /**
  * Read-only folders of YAML, made fit for a run. The files of a mounted ConfigMap are links, which
  * Kubernetes swaps at any time. So such a folder is copied.
  */
 public final class MetadataLayers implements AutoCloseable {
-  private final List<Path> copies = new ArrayList<>();
+  private final List<Scratch> copies = new ArrayList<>();
 
   /** A folder with that one's files, none of them a link. */
   public String open(Path folder) {
@@ -28,8 +28,9 @@ public final class MetadataLayers implements AutoCloseable {
       if (entries.stream().noneMatch(Files::isSymbolicLink)) {
         return folder.normalize().toString();
       }
-      Path copy = Files.createTempDirectory("lading-metadata-");
-      copies.add(copy);
+      Scratch scratch = Scratch.create();
+      copies.add(scratch);
+      Path copy = scratch.newFile();
       for (Path entry : entries) {
         if (Files.isRegularFile(entry)) {
           Path target = copy.resolve(folder.relativize(entry));
@@ -49,6 +50,6 @@ public final class MetadataLayers implements AutoCloseable {
 
   @Override
   public void close() {
-    copies.forEach(copy -> FileUtils.deleteQuietly(copy.toFile()));
+    copies.forEach(Scratch::close);
   }
 }

@@ -3,7 +3,7 @@ package dev.lading.storage;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
@@ -177,10 +177,11 @@ public final class LocalStorage implements Storage {
 
   private static void write(Path target, Content content) throws IOException {
     createFolderOf(target);
-    // One fixed name, so that the next write replaces what a killed one left.
+    // One fixed name, so that the next write replaces what a killed one left, or a link.
     Path draft = target.resolveSibling("." + target.getFileName() + ".tmp");
     try {
-      try (FileChannel channel = FileChannel.open(draft, CREATE, WRITE, TRUNCATE_EXISTING)) {
+      Files.deleteIfExists(draft);
+      try (FileChannel channel = FileChannel.open(draft, CREATE_NEW, WRITE)) {
         content.writeTo(Channels.newOutputStream(channel));
         channel.force(true);
       }

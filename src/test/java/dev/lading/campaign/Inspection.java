@@ -93,7 +93,8 @@ final class Inspection {
       report(
           "Strays in the project",
           files(project.root).stream()
-              .filter(file -> !file.toString().matches(".*(\\.sl\\.yml|\\.replay|\\.lading\\.lock)")));
+              .filter(
+                  file -> !file.toString().matches(".*(\\.sl\\.yml|\\.replay|\\.lading\\.lock)")));
     }
     report("Left in the warehouse", campaign.target.leftovers(this::query).stream());
   }
@@ -125,7 +126,8 @@ final class Inspection {
     Map<String, Integer> surplus = new HashMap<>();
     found.forEach(each -> surplus.merge(each, 1, Integer::sum));
     report(what + " missing", sent.stream().filter(each -> !surplus.containsKey(each)));
-    report(what + " there " + TWICE, sent.stream().filter(each -> surplus.getOrDefault(each, 0) > 1));
+    report(
+        what + " there " + TWICE, sent.stream().filter(each -> surplus.getOrDefault(each, 0) > 1));
     sent.forEach(surplus::remove);
     report(what + " never sent", surplus.keySet().stream());
   }
