@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.lading.error.LadingException;
 import java.io.IOException;
@@ -144,6 +145,25 @@ public final class LocalStorage implements Storage {
     }
   }
 
+  /**
+   * Making or moving another name for a file sets its change time too. So for a file that has
+   * several, its size and modification time must do until the next listing.
+   */
+  @Override
+  public boolean isUnchanged(StoredFile file) {
+    StoredFile now = describe(file.path()).orElse(null);
+    return file.isSameAs(now)
+        || (now != null
+            && now.size() == file.size()
+            && now.modified().equals(file.modified())
+            && hasSeveralNames(file));
+  }
+
+  @Override
+  public Set<StoredFile> changed(List<StoredFile> files) {
+    return files.stream().filter(file -> !isUnchanged(file)).collect(toSet());
+  }
+
   @Override
   public Optional<Lock> tryLock(String path) {
     // Closing any channel on a file drops this process's lock on it, so no second one is opened.
@@ -162,6 +182,14 @@ public final class LocalStorage implements Storage {
     } catch (IOException e) {
       LOCKED.remove(path);
       throw LadingException.failure("Cannot lock " + path, e);
+    }
+  }
+
+  private static boolean hasSeveralNames(StoredFile file) {
+    try {
+      return (Integer) Files.getAttribute(Path.of(file.path()), "unix:nlink", NOFOLLOW_LINKS) > 1;
+    } catch (IOException gone) {
+      return false;
     }
   }
 

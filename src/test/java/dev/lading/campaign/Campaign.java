@@ -111,7 +111,7 @@ final class Campaign implements AutoCloseable {
     if (candidates.isEmpty()) {
       return false;
     }
-    Runner victim = candidates.get(random.nextInt(candidates.size()));
+    Runner victim = anyOf(candidates);
     Optional<File> run = victim.run();
     Callable<Boolean> live = () -> run.isPresent() && victim.run().equals(run);
     // The instants around a commit matter most, and chance alone would seldom meet them.
@@ -159,7 +159,7 @@ final class Campaign implements AutoCloseable {
       }
       case CUT -> {
         Relay relay = ((ServedTarget) target).relays().get(victim.number);
-        relay.cutAtNext(Relay.Cut.values()[random.nextInt(Relay.Cut.values().length)]);
+        relay.cutAtNext(anyOf(List.of(Relay.Cut.values())));
         within(5000, () -> !relay.isToBeCut() || !live.call());
         yield !relay.spare();
       }
@@ -185,6 +185,10 @@ final class Campaign implements AutoCloseable {
       delivered = Instant.now();
     }
     return true;
+  }
+
+  private <T> T anyOf(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
   }
 
   private List<Runner> loading() {

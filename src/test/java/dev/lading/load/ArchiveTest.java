@@ -8,6 +8,8 @@ import dev.lading.report.FileReport.Outcome;
 import dev.lading.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchiveTest extends SiteTest {
@@ -57,7 +59,20 @@ class ArchiveTest extends SiteTest {
         .endsWith("/d/all.zip");
   }
 
-  /** Only the change time tells of every write, and a new mode or a hard link changes it too. */
+  @Test
+  void hardLinksOfOneFileLoadAndAreArchivedInOneRun() throws IOException {
+    Path incoming = site.deliver("t_1.csv", "id\n1\n").root.resolve("datasets/incoming/d");
+    for (String name : List.of("t_2.csv", "t_3.csv", "u.csv")) {
+      Files.createLink(incoming.resolve(name), incoming.resolve("t_1.csv"));
+    }
+
+    new Steps(step -> {}).run(site);
+
+    assertThat(site.files("datasets/archive/d")).hasSize(4);
+    assertThat(site.rows("SELECT id FROM d.t UNION ALL SELECT id FROM d.u")).hasSize(4);
+  }
+
+  /** Only the change time tells of every write, and a new mode changes it too. */
   @Test
   void fileWhoseModeChangesWhileItLoadsWaitsForTheNextRun() {
     site.deliver("t.csv", "id\n1\n");
