@@ -370,12 +370,13 @@ spec:
                   rule: "self.matches('^ *[^ ]+( +[^ ]+){4} *$')"
               spark:
                 description: "Run Spark's tasks in executor pods, which the chart\
-                  \ must allow. The claim at root must then be ReadWriteMany. Default:\
-                  \ in the run's own pod."
+                  \ must allow. Unless staging is in a bucket, the claim at root must\
+                  \ be ReadWriteMany. Default: in the run's own pod."
                 properties:
                   claimName:
                     description: "A ReadWriteMany claim for the files that the driver\
-                      \ and the executors hand each other. Default: the claim at root."
+                      \ and the executors hand each other. Default: they go below\
+                      \ root."
                     maxLength: 253
                     pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                     type: "string"
@@ -393,6 +394,12 @@ spec:
                   memory:
                     description: "The memory of each, in whole GiB. Default: 2Gi."
                     pattern: "^[1-9][0-9]{0,3}Gi$"
+                    type: "string"
+                  staging:
+                    description: "A bucket's URL for those files, in place of a claim.\
+                      \ Executors then mount no volume."
+                    maxLength: 1024
+                    pattern: "^(s3a?|gs|abfss?)://.+$"
                     type: "string"
                 type: "object"
               sql:

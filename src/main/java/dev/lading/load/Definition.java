@@ -24,6 +24,7 @@ import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
 import dev.lading.storage.StoredFile;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +107,12 @@ final class Definition {
     files.forEach(file -> listed.put(file.source().name(), file.arrival().file()));
     long bytes = listed.values().stream().mapToLong(StoredFile::size).sum();
     clustered |= bytes >= CLUSTER_BYTES && SparkSettings.ofProcess().namesCluster();
-    Crew crew = loader() == Loader.SPARK ? SparkCrew.create() : Crew.EMBEDDED;
+    Map<Path, StoredFile> originals = new HashMap<>();
+    files.forEach(file -> originals.put(file.content(), file.arrival().file()));
+    Crew crew =
+        loader() == Loader.SPARK
+            ? SparkCrew.create(project.storage(), project.environment(), originals)
+            : Crew.EMBEDDED;
     return new Batch(
         files.stream().map(Intake.Accepted::source).toList(), listed, rules, crew, scratch);
   }

@@ -38,10 +38,6 @@ record SparkPods(AutoLoad resource, SparkSpec spark, String job) {
     List<Mount> mounts = new ArrayList<>(ownClaim());
     mounts.add(Mount.annotation("spark", SETTINGS_FOLDER, "spark-defaults.conf", SETTINGS));
     mounts.add(Mount.annotation("executor", TEMPLATE_FOLDER, TEMPLATE_FILE, TEMPLATE));
-    String scratch =
-        spark.claimName() == null
-            ? Locations.join(resource.getSpec().root(), ".scratch")
-            : SHARED_FOLDER;
     return new PodTemplateSpecBuilder(run)
         .editMetadata()
         .addToAnnotations(SETTINGS, settings(run.getSpec().getContainers().get(0).getImage()))
@@ -58,7 +54,7 @@ record SparkPods(AutoLoad resource, SparkSpec spark, String job) {
             field("LADING_POD", "metadata.name"),
             new EnvVar("SPARK_CONF_DIR", SETTINGS_FOLDER, null),
             // Kubernetes would expand $(NAME).
-            new EnvVar("LADING_SCRATCH", scratch.replace("$", "$$"), null))
+            new EnvVar("LADING_STAGING", staging().replace("$", "$$"), null))
         .endContainer()
         .endSpec()
         .build();
@@ -93,12 +89,12 @@ record SparkPods(AutoLoad resource, SparkSpec spark, String job) {
         .collect(joining());
   }
 
-  /** The run's pod with its claims, but none of its secrets and no token. Spark adds the rest. */
+  /** The run's pod with no secrets and no token, nor a claim if staging is in a bucket. */
   private String executor(PodSpec run) {
     AutoLoadSpec spec = resource.getSpec();
     List<Mount> mounts = new ArrayList<>(ownClaim());
     mounts.add(Mount.scratch("scratch", "/tmp"));
-    if (spec.claimName() != null) {
+    if (spec.claimName() != null && !Locations.isUrl(staging())) {
       mounts.add(Mount.claim("root", spec.root(), spec.claimName()));
     }
     PodSpec pod =
@@ -121,6 +117,11 @@ record SparkPods(AutoLoad resource, SparkSpec spark, String job) {
             .endMetadata()
             .withSpec(pod)
             .build());
+  }
+
+  private String staging() {
+    String own = spark.claimName() == null ? spark.staging() : SHARED_FOLDER;
+    return requireNonNullElse(own, Locations.join(resource.getSpec().root(), ".staging"));
   }
 
   private List<Mount> ownClaim() {

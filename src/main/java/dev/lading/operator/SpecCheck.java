@@ -81,9 +81,9 @@ final class SpecCheck {
               + SparkPods.ACCOUNT
               + ". Remove spec.pod.serviceAccountName.");
     }
-    if (spec.claimName() == null && spec.spark().claimName() == null) {
+    if (spec.spark().staging() != null && spec.spark().claimName() != null) {
       throw configuration(
-          "Executors need a volume that they share with the driver. Set spec.spark.claimName to a ReadWriteMany claim.");
+          "spec.spark.staging and spec.spark.claimName are two places for the same files. Keep one.");
     }
   }
 

@@ -149,7 +149,7 @@ public record AutoLoadSpec(
         @Max(100)
         @Nullable Integer failedJobsHistoryLimit,
     @JsonPropertyDescription(
-            "Run Spark's tasks in executor pods, which the chart must allow. The claim at root must then be ReadWriteMany. Default: in the run's own pod.")
+            "Run Spark's tasks in executor pods, which the chart must allow. Unless staging is in a bucket, the claim at root must be ReadWriteMany. Default: in the run's own pod.")
         @Nullable SparkSpec spark,
     @JsonPropertyDescription("Settings for the pod of each run.") PodSettings pod) {
 

@@ -20,7 +20,12 @@ public record SparkSpec(
         @Pattern("^[1-9][0-9]{0,3}Gi$")
         @Nullable String memory,
     @JsonPropertyDescription(
-            "A ReadWriteMany claim for the files that the driver and the executors hand each other. Default: the claim at root.")
+            "A ReadWriteMany claim for the files that the driver and the executors hand each other. Default: they go below root.")
         @Size(max = 253)
         @Pattern(AutoLoadSpec.OBJECT_NAME)
-        @Nullable String claimName) {}
+        @Nullable String claimName,
+    @JsonPropertyDescription(
+            "A bucket's URL for those files, in place of a claim. Executors then mount no volume.")
+        @Size(max = 1024)
+        @Pattern("^(s3a?|gs|abfss?)://.+$")
+        @Nullable String staging) {}

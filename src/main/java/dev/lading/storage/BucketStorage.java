@@ -30,8 +30,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The objects of one bucket as files. It is the same for every store, and safe for threads. */
 public final class BucketStorage implements Storage {
-  /** A page of a listing costs about as much time and money as this many look-ups. */
-  private static final int LOOK_UPS_PER_PAGE = 10;
+  /** A page of a listing costs about as much money as this many look-ups. */
+  private static final int FEWEST_TO_LIST = 10;
+
+  /** Pages come one by one and look-ups many at once, so a page takes as long as this many. */
+  private static final int LOOK_UPS_PER_PAGE = 100;
 
   private final String base;
   private final Bucket bucket;
@@ -91,7 +94,8 @@ public final class BucketStorage implements Storage {
             files(page).stream()
                 .filter(file -> wanted.remove(file.path()))
                 .forEach(file -> found.put(file.path(), file));
-    if (!pages(prefix, true, paths.size() / LOOK_UPS_PER_PAGE, pick)) {
+    int mostPages = paths.size() < FEWEST_TO_LIST ? 0 : 1 + paths.size() / LOOK_UPS_PER_PAGE;
+    if (!pages(prefix, true, mostPages, pick)) {
       Requests.map(List.copyOf(wanted), this::find)
           .forEach(each -> each.ifPresent(file -> found.put(file.path(), file)));
     }

@@ -94,6 +94,11 @@ public interface Storage {
     void close();
   }
 
+  /** The variables with which another process reaches these files as this one does. */
+  default Map<String, String> credentials() {
+    return Map.of();
+  }
+
   /** Whether the file is still as it was listed. */
   default boolean isUnchanged(StoredFile file) {
     return file.isSameAs(find(file.path()).orElse(null));

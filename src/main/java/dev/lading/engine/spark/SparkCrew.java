@@ -1,34 +1,45 @@
 package dev.lading.engine.spark;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.lading.engine.Bench;
 import dev.lading.engine.Crew;
 import dev.lading.engine.Evaluator;
 import dev.lading.engine.Program;
 import dev.lading.engine.Scratch;
-import dev.lading.engine.Workers;
-import dev.lading.error.LadingException;
-import java.nio.file.Files;
+import dev.lading.storage.Storage;
+import dev.lading.storage.StoredFile;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import org.apache.spark.SparkConf;
-import org.apache.spark.SparkEnv;
-import org.apache.spark.api.java.JavaSparkContext;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs each job as a task of Spark. Every attempt writes to a folder of its own in the batch's
- * scratch, and Spark hands back one attempt's result for each task, so no row comes twice.
+ * Runs jobs in Spark's tasks. Every attempt writes files of its own, and Spark hands back one
+ * attempt's result for each task, so no row comes twice.
  */
 public final class SparkCrew implements Crew {
-  private SparkCrew() {}
+  /** Thousands of small files would spend longer on being scheduled than on being read. */
+  private static final int MOST_TASKS_PER_SLOT = 64;
 
-  /** Gives the interface, so that verifying a caller does not load this class. */
-  public static Crew create() {
-    return new SparkCrew();
+  private final Storage storage;
+  private final @Nullable String staging;
+  private final Map<Path, StoredFile> originals;
+
+  private SparkCrew(Storage storage, @Nullable String staging, Map<Path, StoredFile> originals) {
+    this.storage = storage;
+    this.staging = staging;
+    this.originals = originals;
+  }
+
+  /**
+   * Gives the interface, so that verifying a caller does not load this class.
+   *
+   * @param originals each source file, by the local path that has its content
+   */
+  public static Crew create(
+      Storage storage, Map<String, String> environment, Map<Path, StoredFile> originals) {
+    String staging = environment.getOrDefault(Staging.VARIABLE, "");
+    return new SparkCrew(storage, staging.isBlank() ? null : staging, originals);
   }
 
   @Override
@@ -36,26 +47,16 @@ public final class SparkCrew implements Crew {
     if (jobs.isEmpty()) {
       return List.of();
     }
-    Wire wire = new Wire(scratch, null);
-    List<byte[]> packed = jobs.stream().map(wire::pack).toList();
-    String folder = scratch.folder().toString();
-    JavaSparkContext spark = Driver.context();
-    spark.setInterruptOnCancel(true);
-    // Thousands of small files would spend longer on being scheduled than on being read.
-    int tasks = Math.min(packed.size(), 64 * slots());
-    Future<List<byte[]>> results =
-        spark.parallelize(packed, tasks).map(job -> work(job, folder)).collectAsync();
-    try {
-      return results.get().stream().map(wire::<R>unpack).toList();
-    } catch (InterruptedException e) {
-      results.cancel(true);
-      Thread.currentThread().interrupt();
-      Workers.stopIfInterrupted();
-      throw new IllegalStateException(e);
-    } catch (ExecutionException e) {
-      throw LadingException.failure(
-          "Spark failed: " + Driver.firstLine(requireNonNullElse(e.getCause(), e)));
+    int count = Math.min(jobs.size(), MOST_TASKS_PER_SLOT * slots());
+    List<List<Job<R>>> tasks =
+        IntStream.range(0, count)
+            .mapToObj(task -> List.<Job<R>>copyOf(share(jobs, task, count)))
+            .toList();
+    if (staging == null && !SparkSettings.ofProcess().namesCluster()) {
+      return runHere(tasks, scratch);
     }
+    String folder = staging == null ? scratch.folder().toString() : staging;
+    return new Cluster(storage, folder, originals, scratch).run(tasks);
   }
 
   @Override
@@ -70,18 +71,24 @@ public final class SparkCrew implements Crew {
         : Runtime.getRuntime().availableProcessors();
   }
 
-  private static byte[] work(byte[] job, String folder) {
-    if (!Files.isDirectory(Path.of(folder))) {
-      throw LadingException.failure(
-          "An executor cannot see "
-              + folder
-              + ". Set LADING_SCRATCH to a folder that the driver and every executor have at the same path.");
-    }
-    SparkConf conf = SparkEnv.get().conf();
-    int sharers = conf.getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
-    Bench bench = new Bench(Scratch.within(Path.of(folder)), sharers);
-    try (Wire wire = new Wire(bench.scratch(), bench)) {
-      return wire.pack(wire.<Job<?>>unpack(job).run(bench));
+  private static <T> List<T> share(List<T> items, long index, int shares) {
+    return items.subList(
+        (int) (index * items.size() / shares), (int) ((index + 1) * items.size() / shares));
+  }
+
+  /** Tasks in the driver's own process use its files as they are. */
+  private static <R> List<R> runHere(List<List<Job<R>>> tasks, Scratch scratch) {
+    Wire wire = Wire.withinProcess(scratch, null);
+    String folder = scratch.folder().toString();
+    return Tasks.run(tasks.stream().map(wire::pack).toList(), jobs -> work(jobs, folder)).stream()
+        .flatMap(results -> wire.<List<R>>unpack(results).stream())
+        .toList();
+  }
+
+  private static byte[] work(byte[] jobs, String folder) {
+    Scratch own = Scratch.within(Path.of(folder));
+    try (Wire wire = Wire.withinProcess(own, Tasks.bench(own))) {
+      return wire.work(jobs);
     }
   }
 }

@@ -8,6 +8,7 @@ import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import dev.lading.engine.Bench;
+import dev.lading.engine.Crew;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import java.lang.reflect.Constructor;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -26,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 import org.objenesis.strategy.StdInstantiatorStrategy;
 
@@ -36,6 +39,9 @@ import org.objenesis.strategy.StdInstantiatorStrategy;
 final class Wire implements AutoCloseable {
   private final Scratch scratch;
   private final @Nullable Bench bench;
+  private final boolean sharesFiles;
+  private final List<Path> files = new ArrayList<>();
+  private final Map<Path, Integer> numbers = new HashMap<>();
   private @Nullable Session session;
   private final Kryo kryo =
       new Kryo() {
@@ -47,10 +53,39 @@ final class Wire implements AutoCloseable {
       };
 
   /** The driver has no bench: it keeps the session that it packed. */
-  Wire(Scratch scratch, @Nullable Bench bench) {
+  private Wire(Scratch scratch, @Nullable Bench bench, boolean sharesFiles) {
+    this.sharesFiles = sharesFiles;
     this.scratch = scratch;
     this.bench = bench;
     kryo.setInstantiatorStrategy(new StdInstantiatorStrategy());
+  }
+
+  static Wire withinProcess(Scratch scratch, @Nullable Bench bench) {
+    return new Wire(scratch, bench, true);
+  }
+
+  /** Here a path travels as its place among the {@link #files}, since each end has its own copy. */
+  static Wire betweenProcesses(Scratch scratch, @Nullable Bench bench) {
+    return new Wire(scratch, bench, false);
+  }
+
+  /** The files that messages have named, in order. */
+  List<Path> files() {
+    return List.copyOf(files);
+  }
+
+  /** Takes this end's copies of the files that the next message is the first to name. */
+  void received(List<Path> copies) {
+    for (Path copy : copies) {
+      numbers.put(copy, files.size());
+      files.add(copy);
+    }
+  }
+
+  /** Runs packed jobs at this end's bench, and packs their results. */
+  byte[] work(byte[] jobs) {
+    List<Crew.Job<?>> unpacked = unpack(jobs);
+    return pack(unpacked.stream().map(job -> job.run(requireNonNull(bench))).toList());
   }
 
   byte[] pack(Object value) {
@@ -77,12 +112,15 @@ final class Wire implements AutoCloseable {
   private Optional<Serializer<?>> serializer(Class<?> type) {
     if (type == SparkProgram.class
         || ZoneId.class.isAssignableFrom(type)
-        || type == Pattern.class) {
+        || type == Pattern.class
+        || type == SecretKeySpec.class) {
       return Optional.of(new JavaSerializer());
     } else if (type == Scratch.class) {
       return byParts(value -> List.of(), parts -> scratch);
     } else if (type == Session.class) {
       return byParts(this::keep, parts -> session((String) parts.get(0)));
+    } else if (Path.class.isAssignableFrom(type) && !sharesFiles) {
+      return byParts(path -> List.of(number((Path) path)), parts -> files.get((int) parts.get(0)));
     } else if (Path.class.isAssignableFrom(type)) {
       return byParts(path -> List.of(path.toString()), parts -> Path.of((String) parts.get(0)));
     } else if (List.class.isAssignableFrom(type)) {
@@ -100,6 +138,13 @@ final class Wire implements AutoCloseable {
     return type.isRecord()
         ? byParts(Wire::components, parts -> record(type, parts))
         : Optional.empty();
+  }
+
+  private int number(Path file) {
+    if (!numbers.containsKey(file)) {
+      received(List.of(file));
+    }
+    return requireNonNull(numbers.get(file));
   }
 
   private List<?> keep(Object packed) {

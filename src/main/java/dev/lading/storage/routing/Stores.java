@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,12 @@ import org.jspecify.annotations.Nullable;
  * first needs it, and holds nothing that must be closed.
  */
 public final class Stores implements Storage {
+  /** No process has a variable of this name, so it only ever comes from {@link #credentials}. */
+  private static final String ACCESS_TOKEN = "--accessToken";
+
+  private static final Pattern OF_A_STORE =
+      Pattern.compile("(AWS|AZURE_STORAGE|LADING_S3)_.*|STORAGE_EMULATOR_HOST");
+
   private final Map<String, String> environment;
   private final @Nullable String accessToken;
   private final @Nullable Enclave enclave;
@@ -36,7 +43,7 @@ public final class Stores implements Storage {
 
   /** Takes endpoints and credentials from the variables that each maker's own tools read. */
   public Stores(Map<String, String> environment) {
-    this(environment, null);
+    this(environment, environment.get(ACCESS_TOKEN));
   }
 
   public Stores(Map<String, String> environment, @Nullable String accessToken) {
@@ -134,6 +141,16 @@ public final class Stores implements Storage {
   @Override
   public Optional<Lock> tryLock(String path) {
     return of(path).tryLock(path);
+  }
+
+  @Override
+  public Map<String, String> credentials() {
+    Map<String, String> variables = new HashMap<>(environment);
+    variables.keySet().removeIf(OF_A_STORE.asMatchPredicate().negate());
+    if (accessToken != null) {
+      variables.put(ACCESS_TOKEN, accessToken);
+    }
+    return variables;
   }
 
   private Storage of(String location) {

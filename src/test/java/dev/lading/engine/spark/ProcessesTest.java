@@ -6,16 +6,20 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lading.engine.TableFixture;
+import dev.lading.storage.S3Server;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkEnv;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,10 +29,15 @@ public class ProcessesTest {
   private static final int ROWS = 10_000;
 
   @TempDir Path folder;
+  private final Map<String, String> variables = new HashMap<>();
   private Process lading;
+  private Process rival;
 
   /** For a script to call. It says which process has come, and holds that until the gate opens. */
   public static String pass(String gate) throws IOException, InterruptedException {
+    SparkConf settings = SparkEnv.get().conf();
+    Files.writeString(
+        Path.of(gate, "driver"), settings.get("spark.driver.port") + " " + settings.getAppId());
     Files.createTempFile(Path.of(gate), ProcessHandle.current().pid() + "-", ".came");
     while (Files.isDirectory(Path.of(gate)) && !Files.exists(Path.of(gate, "open"))) {
       Thread.sleep(50);
@@ -38,6 +47,9 @@ public class ProcessesTest {
 
   @AfterEach
   void endProcesses() {
+    if (rival != null) {
+      rival.destroyForcibly().onExit().join();
+    }
     lading.descendants().forEach(ProcessHandle::destroyForcibly);
     lading.destroyForcibly().onExit().join();
   }
@@ -45,36 +57,14 @@ public class ProcessesTest {
   @Test
   void loadSurvivesTheKillOfOneOfTwoExecutorsAndAddsNoRowTwice() throws Exception {
     Path gate = Files.createDirectory(folder.resolve("gate"));
-    String hold =
-        "if(id %% %s = 9000, reflect('%s', 'pass', '%s'), null)"
-            .formatted(ROWS, getClass().getName(), gate);
-    TableFixture project =
-        new TableFixture(folder.resolve("project"))
-            .table("", "name: id, type: long", "name: note, script: \"" + hold + "\"");
-    for (int file = 0; file < 2; file++) {
-      project.deliver(
-          "items_" + file + ".csv",
-          IntStream.range(file * ROWS, (file + 1) * ROWS)
-              .mapToObj(id -> id + "\n")
-              .collect(joining("", "id\nbad\n", "")));
-    }
-    start(
-        project,
-        "-Dspark.master=local-cluster[2,1,512]",
-        "-Dspark.executor.memory=512m",
-        "-Dspark.executor.extraClassPath=" + System.getProperty("java.class.path"),
-        "-Dspark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1");
+    TableFixture project = heldAt(gate);
+    project.deliver("items_0.csv", rows(0)).deliver("items_1.csv", rows(ROWS));
 
+    start(project, executors(2));
     // Each has staged most of a file by now.
-    await()
-        .atMost(Duration.ofMinutes(5))
-        .until(() -> callers(gate).size() == 2 || !lading.isAlive());
+    awaitCallers(gate, 2);
     List<Long> executors = callers(gate);
-    assertThat(executors)
-        .as(output("err"))
-        .hasSize(2)
-        .doesNotHaveDuplicates()
-        .doesNotContain(lading.pid());
+    assertThat(executors).doesNotHaveDuplicates().doesNotContain(lading.pid());
     ProcessHandle victim =
         lading
             .descendants()
@@ -94,6 +84,39 @@ public class ProcessesTest {
         .isEqualTo(2 * ROWS);
   }
 
+  /**
+   * Spark speculates only on another host, so the second executor has another name for this one.
+   */
+  @Test
+  void speculativeAttemptAddsNoRowTwiceWithFilesAndStagingInABucket() throws Exception {
+    Path gate = Files.createDirectory(folder.resolve("gate"));
+    TableFixture project = heldAt(gate);
+    try (S3Server s3 = new S3Server()) {
+      String bucket = s3.createBucket();
+      s3.write(bucket + "/in/shop/items.csv", rows(0));
+      variables.putAll(s3.environment());
+      variables.putAll(
+          Map.of("SL_INCOMING", bucket + "/in", "LADING_STAGING", bucket + "/staging"));
+      start(
+          project,
+          executors(
+              1,
+              "-Dspark.speculation=true",
+              "-Dspark.speculation.efficiency.enabled=false",
+              "-Dspark.speculation.task.duration.threshold=100ms"));
+      awaitCallers(gate, 1);
+      joinAnotherExecutor(TableFixture.read(gate.resolve("driver")).split(" "));
+      awaitCallers(gate, 2);
+      Files.createFile(gate.resolve("open"));
+
+      assertThat(exitStatus()).as(output("out") + output("err")).isZero();
+      assertThat(callers(gate)).hasSize(2).contains(rival.pid()).doesNotHaveDuplicates();
+      assertThat(project.query("SELECT count(*), count(DISTINCT id), count(note) FROM shop.items"))
+          .containsExactly("10000|10000|1");
+      assertThat(project.query("SELECT count(*) FROM audit.rejected")).containsExactly("1");
+    }
+  }
+
   @Test
   void runWithoutSparkLoadsNoneOfItsClasses() throws Exception {
     TableFixture project =
@@ -110,16 +133,62 @@ public class ProcessesTest {
         .noneMatch(line -> line.matches(".*] (org\\.apache\\.(spark|hadoop)|scala)\\..*"));
   }
 
+  /** A table whose script waits at the gate near the end of each file. */
+  private TableFixture heldAt(Path gate) {
+    String hold =
+        "if(id %% %s = 9000, reflect('%s', 'pass', '%s'), null)"
+            .formatted(ROWS, getClass().getName(), gate);
+    return new TableFixture(folder.resolve("project"))
+        .table("", "name: id, type: long", "name: note, script: \"" + hold + "\"");
+  }
+
+  private static String rows(int first) {
+    return IntStream.range(first, first + ROWS)
+        .mapToObj(id -> id + "\n")
+        .collect(joining("", "id\nbad\n", ""));
+  }
+
+  private static String[] executors(int count, String... more) {
+    return Stream.concat(
+            Stream.of(
+                "-Dspark.master=local-cluster[" + count + ",1,512]",
+                "-Dspark.executor.memory=512m",
+                "-Dspark.executor.extraClassPath=" + System.getProperty("java.class.path"),
+                "-Dspark.executor.extraJavaOptions=-XX:TieredStopAtLevel=1"),
+            Stream.of(more))
+        .toArray(String[]::new);
+  }
+
+  private void awaitCallers(Path gate, int count) throws IOException {
+    await()
+        .atMost(Duration.ofMinutes(5))
+        .until(() -> callers(gate).size() == count || !lading.isAlive());
+    assertThat(callers(gate)).as(output("out") + output("err")).hasSize(count);
+  }
+
+  /** It is told nothing of the bucket, so the driver's keys must come with the task. */
+  private void joinAnotherExecutor(String[] portAndApplication) throws IOException {
+    ProcessBuilder builder =
+        java(
+            "org.apache.spark.executor.CoarseGrainedExecutorBackend",
+            "--driver-url",
+            "spark://CoarseGrainedScheduler@localhost:" + portAndApplication[0],
+            "--app-id",
+            portAndApplication[1],
+            "--executor-id",
+            "99",
+            "--hostname",
+            "127.0.0.1",
+            "--cores",
+            "1");
+    rival = builder.redirectErrorStream(true).redirectOutput(Redirect.DISCARD).start();
+  }
+
   private void start(TableFixture project, String... options) throws IOException {
     // Spark's launcher wants a home, but takes its classes from the class path.
     Path home = Files.createDirectories(folder.resolve("spark/jars")).getParent();
     Files.createFile(home.resolve("RELEASE"));
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:TieredStopAtLevel=1",
-            "-Djava.io.tmpdir=" + folder);
-    builder.command().addAll(List.of(options));
+    ProcessBuilder builder = java(options);
     builder
         .command()
         .addAll(
@@ -130,27 +199,33 @@ public class ProcessesTest {
                 "json",
                 "--root",
                 project.root().toString()));
-    builder
-        .environment()
-        .putAll(
-            Map.of(
-                "CLASSPATH",
-                System.getProperty("java.class.path"),
-                "SPARK_HOME",
-                home.toString(),
-                "SPARK_SCALA_VERSION",
-                "2.13",
-                "SPARK_LOCAL_IP",
-                "127.0.0.1",
-                "SPARK_LOCAL_HOSTNAME",
-                "localhost",
-                "SPARK_USER",
-                "lading"));
+    builder.environment().putAll(variables);
+    builder.environment().put("SPARK_HOME", home.toString());
     lading =
         builder
             .redirectOutput(Redirect.to(folder.resolve("out").toFile()))
             .redirectError(folder.resolve("err").toFile())
             .start();
+  }
+
+  private ProcessBuilder java(String... arguments) {
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-Djava.io.tmpdir=" + folder);
+    builder.command().addAll(List.of(arguments));
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "CLASSPATH", System.getProperty("java.class.path"),
+                "AWS_EC2_METADATA_DISABLED", "true",
+                "SPARK_SCALA_VERSION", "2.13",
+                "SPARK_LOCAL_IP", "127.0.0.1",
+                "SPARK_LOCAL_HOSTNAME", "localhost",
+                "SPARK_USER", "lading"));
+    return builder;
   }
 
   private int exitStatus() throws InterruptedException {
