@@ -2,7 +2,6 @@ package dev.lading.storage;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +52,7 @@ public interface Bucket {
   InputStream open(Entry object, long start, long end) throws IOException;
 
   /** Fails with 409 or 412 unless the key has the version, or for null no object. */
-  void upload(String key, Path content, @Nullable String version) throws IOException;
+  void upload(String key, Payload content, @Nullable String version) throws IOException;
 
   /**
    * Copies that version to a key that must be free, without the bytes leaving the store.

@@ -7,7 +7,6 @@ import dev.lading.error.LadingException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
@@ -30,11 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The objects of one bucket as files. It is the same for every store, and safe for threads. */
 public final class BucketStorage implements Storage {
-  /** A page of a listing costs about as much money as this many look-ups. */
-  private static final int FEWEST_TO_LIST = 10;
-
-  /** Pages come one by one and look-ups many at once, so a page takes as long as this many. */
-  private static final int LOOK_UPS_PER_PAGE = 100;
+  /** A page of a listing costs about as much time and money as this many look-ups. */
+  private static final int LOOK_UPS_PER_PAGE = 10;
 
   private final String base;
   private final Bucket bucket;
@@ -94,8 +90,7 @@ public final class BucketStorage implements Storage {
             files(page).stream()
                 .filter(file -> wanted.remove(file.path()))
                 .forEach(file -> found.put(file.path(), file));
-    int mostPages = paths.size() < FEWEST_TO_LIST ? 0 : 1 + paths.size() / LOOK_UPS_PER_PAGE;
-    if (!pages(prefix, true, mostPages, pick)) {
+    if (!pages(prefix, true, paths.size() / LOOK_UPS_PER_PAGE, pick)) {
       Requests.map(List.copyOf(wanted), this::find)
           .forEach(each -> each.ifPresent(file -> found.put(file.path(), file)));
     }
@@ -141,20 +136,8 @@ public final class BucketStorage implements Storage {
 
   @Override
   public boolean put(String path, Content content, @Nullable StoredFile replacing) {
-    if (content instanceof Content.OfFile onDisk) {
-      return upload(path, onDisk.file(), replacing);
-    }
-    // A client must know the size, and be able to send the bytes again.
-    try {
-      Path spool = Files.createTempFile("lading-upload-", "");
-      try {
-        try (OutputStream output = Files.newOutputStream(spool)) {
-          content.writeTo(output);
-        }
-        return upload(path, spool, replacing);
-      } finally {
-        Files.deleteIfExists(spool);
-      }
+    try (Payload payload = Payload.of(content)) {
+      return upload(path, payload, replacing);
     } catch (IOException e) {
       throw LadingException.failure("Cannot write " + path, e);
     }
@@ -188,7 +171,8 @@ public final class BucketStorage implements Storage {
             .isPresent();
   }
 
-  private boolean upload(String path, Path content, @Nullable StoredFile replacing) {
+  private boolean upload(String path, Payload content, @Nullable StoredFile replacing)
+      throws IOException {
     Callable<Boolean> request =
         () -> {
           bucket.upload(key(path), content, replacing == null ? null : replacing.version());
@@ -201,18 +185,14 @@ public final class BucketStorage implements Storage {
   }
 
   /** When an answer is lost, the client's retry fails its condition on the write that it made. */
-  private boolean holds(String path, Path content) {
+  private boolean holds(String path, Payload content) throws IOException {
     StoredFile there = find(path).orElse(null);
-    if (there == null || there.size() != content.toFile().length()) {
+    if (there == null || there.size() != content.size()) {
       return false;
     }
     MessageDigest digest = DigestUtils.getSha256Digest();
-    try {
-      content(there).writeTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
-      return Arrays.equals(digest.digest(), DigestUtils.digest(digest, content));
-    } catch (IOException e) {
-      throw LadingException.failure("Cannot write " + path, e);
-    }
+    content(there).writeTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+    return Arrays.equals(digest.digest(), DigestUtils.sha256(content.open()));
   }
 
   /** Hands over so many pages at most, and returns whether that was all. */

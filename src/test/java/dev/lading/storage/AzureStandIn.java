@@ -1,14 +1,18 @@
 package dev.lading.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 import static org.apache.commons.text.StringEscapeUtils.escapeXml10;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 
 /**
  * The part of Azure's Blob API that Lading uses, with its conditions. As an account with a
@@ -16,6 +20,8 @@ import java.util.NavigableMap;
  */
 public final class AzureStandIn extends StandIn {
   private static final String XML = "application/xml";
+
+  private final Map<String, byte[]> blocks = new ConcurrentHashMap<>();
 
   @Override
   public Map<String, String> environment() {
@@ -60,9 +66,15 @@ public final class AzureStandIn extends StandIn {
               describe(exchange, matching(existing(blobs.get(key)), asked)),
               asked.getFirst("x-ms-range"));
       case WRITE, COPY -> {
-        synchronized (this) {
-          matching(blobs.get(key), asked);
-          blobs.put(key, describe(exchange, newBlob(body)));
+        String part = query.getOrDefault("comp", "");
+        if (part.equals("block")) {
+          blocks.put(query.get("blockid"), body);
+        } else {
+          byte[] bytes = part.equals("blocklist") ? joined(new String(body, UTF_8)) : body;
+          synchronized (this) {
+            matching(blobs.get(key), asked);
+            blobs.put(key, describe(exchange, newBlob(bytes)));
+          }
         }
         exchange.getResponseHeaders().set("x-ms-request-server-encrypted", "true");
         send(exchange, 201, XML, "");
@@ -81,6 +93,15 @@ public final class AzureStandIn extends StandIn {
     exchange.getResponseHeaders().set("x-ms-error-code", "Refused");
     boolean head = exchange.getRequestMethod().equals("HEAD");
     send(exchange, status, XML, head ? "" : "<Error><Code>Refused</Code></Error>");
+  }
+
+  private byte[] joined(String blockList) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Pattern.compile("<Latest>([^<]+)")
+        .matcher(blockList)
+        .results()
+        .forEach(id -> bytes.writeBytes(blocks.get(id.group(1))));
+    return bytes.toByteArray();
   }
 
   private static Blob matching(Blob blob, Headers asked) {

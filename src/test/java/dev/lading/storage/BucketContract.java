@@ -8,7 +8,9 @@ import dev.lading.error.LadingException;
 import dev.lading.storage.BucketServer.Kind;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -33,6 +35,19 @@ abstract class BucketContract extends StorageContract {
   @AfterEach
   final void mendServer() {
     server().reset();
+  }
+
+  @Test
+  void uploadsMoreThanAClientBuffersAndAgainWhenTheStoreIsBusy() {
+    String url = newRoot() + "/large";
+    byte[] bytes = new byte[5 << 20];
+    new Random(1).nextBytes(bytes);
+    server().fail(Kind.WRITE, 503, 1);
+
+    assertThat(storage().put(url, output -> output.write(bytes), null)).isTrue();
+
+    assertThat(Arrays.mismatch(storage().read(storage().find(url).orElseThrow()), bytes))
+        .isNegative();
   }
 
   @Test

@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
  */
 record Cluster(Storage storage, String folder, Map<Path, StoredFile> originals, Scratch scratch) {
   /** Packed jobs or results, and the files that they are the first to name. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   private record Message(byte[] body, List<Staging.Parcel> parcels) {}
 
   <R> List<R> run(List<List<Job<R>>> tasks) {

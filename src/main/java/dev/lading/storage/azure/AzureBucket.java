@@ -15,11 +15,12 @@ import com.azure.storage.blob.models.BlobRange;
 import com.azure.storage.blob.models.BlobRequestConditions;
 import com.azure.storage.blob.models.BlobStorageException;
 import com.azure.storage.blob.models.ListBlobsOptions;
+import com.azure.storage.blob.models.ParallelTransferOptions;
 import com.azure.storage.blob.options.BlobInputStreamOptions;
-import com.azure.storage.blob.options.BlobUploadFromFileOptions;
+import com.azure.storage.blob.options.BlobParallelUploadOptions;
 import dev.lading.storage.Bucket;
+import dev.lading.storage.Payload;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A container, through the Blob API, which every kind of account has. A version is an ETag. */
 public final class AzureBucket implements Bucket {
+  /** The client keeps in memory what it may have to send again. */
+  private static final long BLOCK_BYTES = 4L << 20;
+
   private final BlobContainerClient container;
 
   /** Opens {@code container@account.dfs.core.windows.net}. */
@@ -85,11 +89,16 @@ public final class AzureBucket implements Bucket {
   }
 
   @Override
-  public void upload(String key, Path content, @Nullable String version) {
+  public void upload(String key, Payload content, @Nullable String version) {
     container
         .getBlobClient(key)
-        .uploadFromFileWithResponse(
-            new BlobUploadFromFileOptions(content.toString())
+        .uploadWithResponse(
+            new BlobParallelUploadOptions(content.open())
+                .setParallelTransferOptions(
+                    new ParallelTransferOptions()
+                        .setMaxSingleUploadSizeLong(BLOCK_BYTES)
+                        .setBlockSizeLong(BLOCK_BYTES)
+                        .setMaxConcurrency(2))
                 .setRequestConditions(
                     version == null
                         ? new BlobRequestConditions().setIfNoneMatch("*")

@@ -3,7 +3,7 @@ package dev.lading.storage.gcs;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.client.googleapis.json.GoogleJsonResponseException;
-import com.google.api.client.http.FileContent;
+import com.google.api.client.http.AbstractInputStreamContent;
 import com.google.api.client.http.HttpResponseException;
 import com.google.api.client.http.javanet.NetHttpTransport;
 import com.google.api.client.json.gson.GsonFactory;
@@ -12,9 +12,9 @@ import com.google.api.services.storage.model.Objects;
 import com.google.api.services.storage.model.RewriteResponse;
 import com.google.api.services.storage.model.StorageObject;
 import dev.lading.storage.Bucket;
+import dev.lading.storage.Payload;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -80,10 +80,10 @@ public final class GcsBucket implements Bucket {
   }
 
   @Override
-  public void upload(String key, Path content, @Nullable String version) throws IOException {
+  public void upload(String key, Payload content, @Nullable String version) throws IOException {
     Storage.Objects.Insert request =
         objects
-            .insert(name, null, new FileContent("application/octet-stream", content.toFile()))
+            .insert(name, null, new Media(content))
             .setName(key)
             .setIfGenerationMatch(version == null ? ABSENT : Long.parseLong(version));
     request.setDisableGZipContent(true);
@@ -121,6 +121,30 @@ public final class GcsBucket implements Bucket {
             ? json.getDetails().getMessage()
             : answer.getStatusMessage();
     return Failure.answered(answer.getStatusCode(), words);
+  }
+
+  private static final class Media extends AbstractInputStreamContent {
+    private final Payload payload;
+
+    Media(Payload payload) {
+      super("application/octet-stream");
+      this.payload = payload;
+    }
+
+    @Override
+    public InputStream getInputStream() {
+      return payload.open();
+    }
+
+    @Override
+    public long getLength() {
+      return payload.size();
+    }
+
+    @Override
+    public boolean retrySupported() {
+      return true;
+    }
   }
 
   /** A new generation has a new creation time, where {@code updated} follows labels too. */

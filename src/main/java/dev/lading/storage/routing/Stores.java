@@ -15,9 +15,11 @@ import dev.lading.storage.gcs.GcsBucket;
 import dev.lading.storage.s3.S3Bucket;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -141,6 +143,20 @@ public final class Stores implements Storage {
   @Override
   public Optional<Lock> tryLock(String path) {
     return of(path).tryLock(path);
+  }
+
+  @Override
+  public boolean isUnchanged(StoredFile file) {
+    return of(file.path()).isUnchanged(file);
+  }
+
+  @Override
+  public Set<StoredFile> changed(List<StoredFile> files) {
+    Set<StoredFile> changed = new HashSet<>();
+    files.stream()
+        .collect(groupingBy(file -> of(file.path())))
+        .forEach((store, own) -> changed.addAll(store.changed(own)));
+    return changed;
   }
 
   @Override

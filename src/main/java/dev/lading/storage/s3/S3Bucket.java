@@ -1,18 +1,12 @@
 package dev.lading.storage.s3;
 
 import dev.lading.storage.Bucket;
-import java.io.IOException;
+import dev.lading.storage.Payload;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -97,12 +91,13 @@ public final class S3Bucket implements Bucket {
   }
 
   @Override
-  public void upload(String key, Path content, @Nullable String version) throws IOException {
+  public void upload(String key, Payload content, @Nullable String version) {
     String match = version == null ? null : quoted(version);
     String noneMatch = version == null ? "*" : null;
-    if (Files.size(content) <= partBytes) {
+    if (content.size() <= partBytes) {
       client.putObject(
-          request -> request.bucket(name).key(key).ifMatch(match).ifNoneMatch(noneMatch), content);
+          request -> request.bucket(name).key(key).ifMatch(match).ifNoneMatch(noneMatch),
+          body(content, 0, content.size()));
       return;
     }
     String id = client.createMultipartUpload(request -> request.bucket(name).key(key)).uploadId();
@@ -117,7 +112,7 @@ public final class S3Bucket implements Bucket {
                   .multipartUpload(upload -> upload.parts(parts))
                   .ifMatch(match)
                   .ifNoneMatch(noneMatch));
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       try {
         client.abortMultipartUpload(request -> request.bucket(name).key(key).uploadId(id));
       } catch (RuntimeException alsoFailed) {
@@ -127,34 +122,23 @@ public final class S3Bucket implements Bucket {
     }
   }
 
-  private List<CompletedPart> uploadParts(String key, String id, Path content) throws IOException {
+  private List<CompletedPart> uploadParts(String key, String id, Payload content) {
     List<CompletedPart> parts = new ArrayList<>();
-    long size = Files.size(content);
-    for (long next = 0; next < size; next += partBytes) {
-      long start = next;
+    long size = content.size();
+    for (long start = 0; start < size; start += partBytes) {
       long length = Math.min(partBytes, size - start);
       int number = parts.size() + 1;
       UploadPartRequest request =
           UploadPartRequest.builder().bucket(name).key(key).uploadId(id).partNumber(number).build();
-      RequestBody body =
-          RequestBody.fromContentProvider(
-              () -> slice(content, start, length), length, "application/octet-stream");
-      String tag = client.uploadPart(request, body).eTag();
+      String tag = client.uploadPart(request, body(content, start, length)).eTag();
       parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());
     }
     return parts;
   }
 
-  private static InputStream slice(Path file, long start, long length) {
-    try {
-      SeekableByteChannel channel = Files.newByteChannel(file).position(start);
-      return BoundedInputStream.builder()
-          .setInputStream(Channels.newInputStream(channel))
-          .setMaxCount(length)
-          .get();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static RequestBody body(Payload content, long start, long length) {
+    return RequestBody.fromContentProvider(
+        () -> content.open(start, length), length, "application/octet-stream");
   }
 
   @Override
