@@ -1,4 +1,4 @@
-package dev.lading.benchmark;
+package dev.lading.benchmark.input;
 
 import java.time.Instant;
 import java.time.LocalDate;
@@ -16,6 +16,10 @@ record Values(SplittableRandom random) {
   private static final List<String> WORDS =
       List.of("leave", "at", "door", "gift", "wrap", "fragile", "call", "first", "office", "late");
   private static final long START = Instant.parse("2023-01-01T00:00:00Z").getEpochSecond();
+
+  static String quoted(String... cells) {
+    return '"' + String.join("\",\"", cells) + '"';
+  }
 
   int below(int bound) {
     return random.nextInt(bound);

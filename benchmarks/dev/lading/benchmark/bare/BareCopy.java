@@ -1,4 +1,4 @@
-package dev.lading.benchmark;
+package dev.lading.benchmark.bare;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,4 +1,4 @@
-package dev.lading.benchmark;
+package dev.lading.benchmark.bare;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -6,8 +6,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 
 /** Bare DuckDB: given the path of a database and a statement, runs it through the stock driver. */
-public final class Baseline {
-  private Baseline() {}
+public final class BareDuckDb {
+  private BareDuckDb() {}
 
   public static void main(String[] arguments) throws SQLException {
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + arguments[0]);

@@ -1,4 +1,4 @@
-package dev.lading.benchmark;
+package dev.lading.benchmark.input;
 
 import static java.util.stream.Collectors.joining;
 
@@ -9,13 +9,8 @@ import java.util.stream.IntStream;
  */
 record Readings(int columns) implements Rows {
   @Override
-  public String table() {
-    return "readings";
-  }
-
-  @Override
-  public String extension() {
-    return "csv";
+  public String fileName() {
+    return "readings_%04d.csv";
   }
 
   @Override

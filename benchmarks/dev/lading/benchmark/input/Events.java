@@ -1,4 +1,4 @@
-package dev.lading.benchmark;
+package dev.lading.benchmark.input;
 
 import java.util.List;
 
@@ -8,18 +8,8 @@ record Events() implements Rows {
   private static final List<String> SYSTEMS = List.of("android", "ios", "linux", "windows");
 
   @Override
-  public String table() {
-    return "events";
-  }
-
-  @Override
-  public String extension() {
-    return "json";
-  }
-
-  @Override
-  public String header() {
-    return "";
+  public String fileName() {
+    return "events_%04d.json";
   }
 
   @Override

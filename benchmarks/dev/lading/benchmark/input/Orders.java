@@ -1,4 +1,4 @@
-package dev.lading.benchmark;
+package dev.lading.benchmark.input;
 
 import java.util.List;
 
@@ -8,13 +8,8 @@ record Orders() implements Rows {
       List.of("placed", "paid", "shipped", "delivered", "returned");
 
   @Override
-  public String table() {
-    return "orders";
-  }
-
-  @Override
-  public String extension() {
-    return "csv";
+  public String fileName() {
+    return "orders_%04d.csv";
   }
 
   @Override

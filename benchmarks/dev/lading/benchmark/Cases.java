@@ -1,0 +1,126 @@
+package dev.lading.benchmark;
+
+import static dev.lading.benchmark.LoadCase.DUCKDB;
+import static dev.lading.benchmark.LoadCase.PARQUET;
+import static dev.lading.benchmark.LoadCase.PARSER;
+import static dev.lading.benchmark.LoadCase.SPARK;
+import static dev.lading.benchmark.LoadCase.UNPACKED;
+import static dev.lading.benchmark.LoadCase.clean;
+import static dev.lading.benchmark.LoadCase.duckDb;
+
+import dev.lading.benchmark.input.Input;
+import java.util.List;
+
+/** Every case, in the order of the published table. */
+final class Cases {
+  private static final String INSERT = "INSERT INTO bench.orders FROM s";
+  private static final String REPLACE_BY_KEY =
+      "DELETE FROM bench.orders WHERE id IN (SELECT id FROM s); " + INSERT;
+
+  static final List<Case> ALL =
+      List.of(
+          LoadCase.of(Input.SMALL, "CSV, 1,000 rows", DUCKDB),
+          LoadCase.of(Input.CSV_TENTH, "CSV, 50 MB", DUCKDB),
+          LoadCase.of(Input.CSV, "CSV, 500 MB", DUCKDB),
+          LoadCase.of(Input.HUGE, "CSV, 5 GB", DUCKDB),
+          LoadCase.of(Input.HUGE, "CSV, 5 GB, told it has 1 GiB", DUCKDB)
+              .within("1g")
+              .named("huge-in-1g"),
+          LoadCase.of(Input.QUOTED, "CSV, 460 MB, all in quotes", DUCKDB),
+          LoadCase.of(
+              Input.EUROPEAN,
+              "CSV, 190 MB, titles and decimal commas",
+              duckDb("FROM read_csv('%s', skip = 3, decimal_separator = ',')")),
+          LoadCase.of(Input.LONG_TEXT, "CSV, 210 MB, cells of 10 KB", DUCKDB),
+          LoadCase.of(Input.WIDE, "CSV, 190 MB, 2,000 columns", DUCKDB),
+          LoadCase.of(Input.MANY, "5,000 files of 100 rows", DUCKDB),
+          new TablesCase("tables", 200),
+          new IdleCase("idle", "Nothing to do, a million files loaded", 1_000_000),
+          LoadCase.of(Input.JSON, "Nested JSON Lines, 400 MB", DUCKDB),
+          LoadCase.of(Input.JSON_ARRAY, "A JSON array, 200 MB", DUCKDB),
+          LoadCase.of(Input.DEEP, "JSON Lines, 130 MB, 30 levels", DUCKDB),
+          LoadCase.of(Input.PARQUET, "Parquet, 4 million rows", DUCKDB),
+          LoadCase.of(Input.FIXED_WIDTH, "Fixed width, 110 MB", duckDb(Declared.POSITIONS_SQL))
+              .under(Declared.POSITIONS),
+          LoadCase.of(Input.XML, "XML, 100 MB", PARSER),
+          LoadCase.of(Input.AVRO, "Avro, a million rows", PARSER),
+          LoadCase.of(Input.EXCEL, "Excel, 200,000 rows", PARSER),
+          LoadCase.of(Input.GZIP, "CSV, 200 MB, in gzip", DUCKDB),
+          LoadCase.of(Input.ZSTD, "CSV, 200 MB, in zstd", DUCKDB),
+          LoadCase.of(Input.ZIP, "CSV, 200 MB, in a zip", UNPACKED),
+          LoadCase.of(Input.BZIP2, "CSV, 50 MB, in bzip2", UNPACKED),
+          LoadCase.of(Input.BAD_ROWS, "`csv` with 0.1% bad rows", clean(Input.CSV)),
+          LoadCase.of(Input.LATE_TYPE, "`csv` with a wider type in its last row", clean(Input.CSV)),
+          LoadCase.of(Input.BAD_JSON, "`json` with 0.1% broken lines", clean(Input.JSON)),
+          LoadCase.of(Input.LATE_KEY, "`json` with a new key in its last line", clean(Input.JSON)),
+          LoadCase.of(Input.CSV, "`csv` with patterns and hashes", duckDb(Declared.PATTERNS_SQL))
+              .under(Declared.PATTERNS)
+              .named("patterns"),
+          LoadCase.of(Input.CSV, "`csv`, native loader", DUCKDB).by("native").named("native"),
+          LoadCase.of(Input.SPARK, "CSV, 2 GB in 20 files, Spark loader", SPARK).by("spark"),
+          LoadCase.of(Input.SMALL, "`small`, Spark loader", SPARK).by("spark").named("spark-small"),
+          LoadCase.of(Input.SMALL, "`small`, by `lading run`", DUCKDB)
+              .started(Declared::resource)
+              .named("run-small"),
+          LoadCase.of(Input.CSV, "`csv`, by `lading run`", DUCKDB)
+              .started(Declared::resource)
+              .named("run"),
+          LoadCase.of(Input.SMALL, "`small` into local Iceberg", PARQUET)
+              .under(Declared.ICEBERG)
+              .named("iceberg-small"),
+          LoadCase.of(Input.CSV, "`csv` into local Iceberg", PARQUET)
+              .under(Declared.ICEBERG)
+              .named("iceberg"),
+          new PostgresCase("postgres-small", "`small` into PostgreSQL", Input.SMALL),
+          new PostgresCase("postgres", "`csv` into PostgreSQL", Input.CSV),
+          new WriteCase("append", "writeStrategy: {type: APPEND}", INSERT, 10_100_000),
+          new WriteCase(
+              "overwrite",
+              "writeStrategy: {type: OVERWRITE}",
+              "TRUNCATE bench.orders; " + INSERT,
+              100_000),
+          new WriteCase(
+              "by-partition",
+              "writeStrategy: {type: OVERWRITE_BY_PARTITION}, sink: {partition: [region]}",
+              "DELETE FROM bench.orders WHERE region IN (SELECT region FROM s); " + INSERT,
+              9_900_000),
+          new WriteCase(
+              "upsert",
+              "writeStrategy: {type: UPSERT_BY_KEY, key: [id]}",
+              REPLACE_BY_KEY,
+              10_050_000),
+          new WriteCase(
+              "upsert-by-time",
+              "writeStrategy: {type: UPSERT_BY_KEY_AND_TIMESTAMP, key: [id], timestamp: updated}",
+              """
+              DELETE FROM bench.orders AS t USING s WHERE t.id = s.id AND s.updated > t.updated;
+              INSERT INTO bench.orders FROM s WHERE id NOT IN (SELECT id FROM bench.orders)""",
+              10_050_000),
+          new WriteCase(
+              "delete-insert",
+              "writeStrategy: {type: DELETE_THEN_INSERT, key: [id]}",
+              REPLACE_BY_KEY,
+              10_050_000),
+          new WriteCase(
+              "scd2",
+              "writeStrategy: {type: SCD2, key: [id], timestamp: updated}",
+              """
+              UPDATE bench.orders AS t SET sl_end_ts = now() FROM s
+                WHERE t.id = s.id AND sl_end_ts IS NULL AND s.updated > t.updated;
+              INSERT INTO bench.orders SELECT *, now(), NULL FROM s
+                WHERE NOT EXISTS (FROM bench.orders AS t WHERE t.id = s.id AND sl_end_ts IS NULL)""",
+              10_100_000),
+          new TransformCase(
+              "transform",
+              "A task, 10 million rows to 10 million",
+              "SELECT id, customer, upper(product) AS product, amount * 2 AS gross, day FROM shop.orders",
+              10_000_000),
+          new TransformCase(
+              "aggregate",
+              "A task, 10 million rows to 500,000",
+              "SELECT customer, count(*) AS orders, sum(amount) AS spent, max(day) AS latest FROM shop.orders GROUP BY customer",
+              500_000),
+          new WorkbookCase("workbook"));
+
+  private Cases() {}
+}
