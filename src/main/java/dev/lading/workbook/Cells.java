@@ -19,11 +19,19 @@ final class Cells {
   private static final Pattern FRAGILE =
       Pattern.compile("[\\p{C}\\p{Z}&&[^ \n\t]&&[\\x00-\\uFFFF]]|_(?=x\\p{XDigit}{4}_)");
 
+  private static final Pattern INVISIBLE = Pattern.compile("[\\u200B\\u200E\\u200F\\u2060\\uFEFF]");
+
   private Cells() {}
 
   /** Without the spaces that people and web pages leave in cells. */
   static String tidy(String cell) {
-    return cell.replace('\u00A0', ' ').replace("\r\n", "\n").strip();
+    return INVISIBLE
+        .matcher(cell)
+        .replaceAll("")
+        .replace('\u00A0', ' ')
+        .replace('\u202F', ' ')
+        .replace("\r\n", "\n")
+        .strip();
   }
 
   static boolean isError(String cell) {

@@ -50,11 +50,19 @@ final class Header {
       List<String> filled = filled(index);
       if (form.required().size() > 1 && filled.size() == 1 && filled.get(0).contains(" ")) {
         findings.warn(row(index), "this was taken for a title, and left out");
-      } else if (columns.keySet().stream().anyMatch(key -> !entry.cell(key).isEmpty())) {
+      } else if (columns.keySet().stream().anyMatch(key -> !entry.cell(key).isEmpty())
+          && !repeatsHeader(index, first)) {
         entries.add(entry);
       }
     }
     return entries;
+  }
+
+  /** Sheets that were pasted below each other each bring their header. */
+  private boolean repeatsHeader(int index, int firstEntry) {
+    return filled(index).size() > 1
+        && lines.subList(0, firstEntry).stream()
+            .anyMatch(line -> line.cells().equals(lines.get(index).cells()));
   }
 
   private int readKeyed(int index, boolean expectsLabels) {
@@ -70,6 +78,10 @@ final class Header {
         List<String> known = form.written().stream().map(Form.Field::key).toList();
         findings.problem(
             place, "'" + cell + "' is no column here. " + Nearest.suggestion(cell, known));
+      } else if (key.isEmpty() && key("_" + cell).isPresent()) {
+        findings.warn(
+            place,
+            "'%1$s' was taken for a column of notes. Write _%1$s to have it read".formatted(cell));
       }
     }
     boolean complete = true;

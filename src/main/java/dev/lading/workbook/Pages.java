@@ -60,7 +60,10 @@ final class Pages {
   /** Moves a name from an outline into its row, and returns that of the row's own sheet. */
   String name(Map<String, Object> outline, String key, Map<String, String> row) {
     String name = Tree.text(outline, key);
-    String safe = Cells.tidy(name.replaceAll("[^\\p{L}\\p{N}_ .-]", "_"));
+    // A cell would read _x000D_ as the character of that code.
+    String safe =
+        Cells.tidy(
+            name.replaceAll("[^\\p{L}\\p{N}_ .-]", "_").replaceAll("_x(?=\\p{XDigit}{4})", "_X"));
     String stem = safe.substring(0, Math.min(safe.length(), STEM_LENGTH));
     String sheet = safe;
     for (int number = 2;

@@ -31,7 +31,7 @@ enum Spelling {
     return switch (this) {
       case TEXT -> cell;
       case MARK -> MARKS.getOrDefault(cell.toLowerCase(Locale.ROOT), cell);
-      case LIST -> split(cell, "[,\n]");
+      case LIST -> split(cell, "[,;\n]");
       case WORDS -> split(cell, "[,\\s](?![^{]*}})");
       case STATEMENTS -> split(cell, "###");
       case PAIRS -> pairs(cell);

@@ -2,6 +2,7 @@ package dev.lading.workbook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lading.cli.Cli;
 import dev.lading.project.Attribute;
 import dev.lading.project.DeclaredTask;
 import dev.lading.project.Project;
@@ -175,5 +176,69 @@ class ToYamlTest {
 
   private Project project() {
     return Project.open(new LocalStorage(), RoundTripTest.request(root));
+  }
+
+  @Test
+  void pastedTextAndPastedSheetsDoNoHarm() throws IOException {
+    Books.write(
+        root.resolve("in/jobs.xlsx"),
+        """
+        [schemas]
+        _job|_domain|_name|_key|write
+        a\u200B|d|t|id; day
+        _job|_domain|_name|_key|write
+        b|d|u||OVERWRITE
+        """);
+
+    ToYaml.Result result = convert(true);
+
+    assertThat(result.written())
+        .map(file -> file.getFileName().toString())
+        .containsExactly("a.sl.yml", "b.sl.yml");
+    assertThat(project().tasks().read("d.a").strategy().key()).containsExactly("id", "day");
+    assertThat(result.warnings())
+        .singleElement()
+        .asString()
+        .contains("cell E1: 'write' was taken for a column of notes");
+  }
+
+  @Test
+  void policyTagsGoToYamlAndBack() throws IOException {
+    Books.write(root.resolve("jobs.xlsx"), "[schemas]\n_job|_domain|_name\na|d|t");
+    Books.write(
+        root.resolve("tags.xlsx"),
+        "[IAM Policy Tags]\nPolicy tag|Members|Role\npii|user:a@x.org, group:b@x.org|roles/reader");
+    Books.write(root.resolve("bad.xlsx"), "[_iam_policy_tags]\n_policyTag|_members\npii");
+    Files.createDirectories(root.resolve("metadata/load/d"));
+    Cli cli = Cli.in(root);
+
+    assertThat(
+            cli.run("xls2ymljob", "--files", "jobs.xlsx", "--iamPolicyTagsFile", "bad.xlsx").err())
+        .contains("cell B2: _members is blank", "Nothing was written");
+    cli.run("xls2ymljob", "--files", "jobs.xlsx", "--iamPolicyTagsFile", "tags.xlsx");
+    cli.run("yml2xls", "--xls", "back");
+    cli.run(
+        "xls2yml",
+        "--job=true",
+        "--files",
+        "jobs.xlsx",
+        "--outputDir",
+        "again",
+        "--iamPolicyTagsFile",
+        "back/iam-policy-tags.xlsx");
+
+    assertThat(List.of("metadata", "again"))
+        .allSatisfy(
+            folder ->
+                assertThat(root.resolve(folder + "/iam-policy-tags.sl.yml"))
+                    .hasContent(
+                        """
+                        iamPolicyTags:
+                          - policyTag: "pii"
+                            members:
+                              - "user:a@x.org"
+                              - "group:b@x.org"
+                            role: "roles/reader"
+                        """));
   }
 }
