@@ -8,11 +8,6 @@ import dev.lading.project.Loader;
 import dev.lading.project.OnChange;
 import dev.lading.project.ProjectRequest.Overrides;
 import dev.lading.report.ReportFormat;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
-import java.time.format.ResolverStyle;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,19 +21,7 @@ import picocli.CommandLine.Option;
       "Files in datasets/incoming/<domain>/ go to <domain>.<table>, exactly once."
     })
 final class AutoloadCommand implements Callable<Integer> {
-  @Option(
-      names = "--domains",
-      split = ",",
-      paramLabel = "NAME",
-      description = "Load only these domains.")
-  private List<String> domains = new ArrayList<>();
-
-  @Option(
-      names = "--tables",
-      split = ",",
-      paramLabel = "NAME",
-      description = "Load only these tables, as table or domain.table.")
-  private List<String> tables = new ArrayList<>();
+  @Mixin private final SelectionOptions selection = new SelectionOptions();
 
   @Option(names = "--dry-run", description = "Show schemas, changes and files; write nothing.")
   private boolean dryRun;
@@ -58,7 +41,7 @@ final class AutoloadCommand implements Callable<Integer> {
   @Option(
       names = "--encoding",
       paramLabel = "CHARSET",
-      description = "The files' encoding, unless a table has its own. Default: UTF-8.")
+      description = "The encoding of every file in this run, whatever its table says.")
   private @Nullable String encoding;
 
   @Option(
@@ -67,18 +50,7 @@ final class AutoloadCommand implements Callable<Integer> {
       description = "When a loaded path comes back with other bytes: append, replace or refuse.")
   private @Nullable OnChange onChange;
 
-  @Option(
-      names = "--scheduledDate",
-      paramLabel = "TIME",
-      description = "The time that this run stands for, such as 2024-03-01T06:00:00.000Z.")
-  private @Nullable String scheduledDate;
-
-  @Option(
-      names = "--accessToken",
-      paramLabel = "TOKEN",
-      description = "An access token for the warehouse.")
-  private @Nullable String accessToken;
-
+  @Mixin private final RunOptions run = new RunOptions();
   @Mixin private ProjectOptions project;
   @Mixin private ReportOptions report;
 
@@ -93,20 +65,17 @@ final class AutoloadCommand implements Callable<Integer> {
   }
 
   private int load() {
-    if (scheduledDate != null) {
-      checkScheduledDate(scheduledDate);
-    }
     Overrides overrides = new Overrides(loader, encoding, onChange, null, null, null);
     LoadRequest request =
         new LoadRequest(
             project.request(overrides),
-            domains,
-            tables,
+            selection.domains,
+            selection.tables,
             clean,
             dryRun,
             watch,
-            scheduledDate,
-            accessToken);
+            run.scheduledDate,
+            run.accessToken);
     if (!watch) {
       return report.print(Run.once(request, report.progress()));
     }
@@ -116,19 +85,5 @@ final class AutoloadCommand implements Callable<Integer> {
     }
     Watch.forever(request, report.progress(), report::print);
     return 0;
-  }
-
-  static void checkScheduledDate(String text) {
-    try {
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXX")
-          .withResolverStyle(ResolverStyle.STRICT)
-          .parse(text);
-    } catch (DateTimeParseException e) {
-      throw LadingException.configuration(
-          "--scheduledDate '"
-              + text
-              + "' is not a time of the form yyyy-MM-dd'T'HH:mm:ss.SSSZ, such as"
-              + " 2024-03-01T06:00:00.000Z or 2024-03-01T07:00:00.000+0100.");
-    }
   }
 }

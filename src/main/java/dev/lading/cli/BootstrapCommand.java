@@ -6,6 +6,7 @@ import dev.lading.storage.routing.Stores;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "bootstrap", description = "Starts a new project, with sample files or without.")
@@ -28,6 +29,10 @@ final class BootstrapCommand implements Runnable {
   @SuppressWarnings("unused")
   @Option(names = "--no-exit", hidden = true)
   private boolean noExit;
+
+  @SuppressWarnings("unused")
+  @Mixin
+  private final UnreadReportFormat report = new UnreadReportFormat();
 
   BootstrapCommand(Shell shell) {
     this.shell = shell;

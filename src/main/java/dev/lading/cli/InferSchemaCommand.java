@@ -57,6 +57,12 @@ final class InferSchemaCommand implements Callable<Integer> {
       description = "The files' encoding. Default: UTF-8.")
   private @Nullable String encoding;
 
+  @Option(
+      names = "--rowTag",
+      paramLabel = "NAME",
+      description = "The element of an XML record. Default: detected.")
+  private @Nullable String rowTag;
+
   @Option(names = "--clean", description = "Infer again a table that already has YAML.")
   private boolean clean;
 
@@ -80,6 +86,7 @@ final class InferSchemaCommand implements Callable<Integer> {
             outputDir == null ? null : shell.locate(outputDir),
             write,
             format,
+            rowTag,
             clean);
     return report.printInference(SchemaInference.run(request));
   }

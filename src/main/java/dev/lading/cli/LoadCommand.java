@@ -34,23 +34,12 @@ final class LoadCommand implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Show changes and files; write nothing.")
   private boolean dryRun;
 
-  @Option(
-      names = "--scheduledDate",
-      paramLabel = "TIME",
-      description = "The time that this run stands for, such as 2024-03-01T06:00:00.000Z.")
-  private @Nullable String scheduledDate;
-
-  @Option(
-      names = "--accessToken",
-      paramLabel = "TOKEN",
-      description = "An access token for the warehouse.")
-  private @Nullable String accessToken;
-
   // Starlake's flag. A primary key only describes a table: writeStrategy.key is what merges.
   @SuppressWarnings("unused")
   @Option(names = "--primaryKeys", hidden = true)
   private @Nullable String primaryKeys;
 
+  @Mixin private final RunOptions run = new RunOptions();
   @Mixin private final ProjectOptions project;
   @Mixin private final ReportOptions report;
 
@@ -62,9 +51,6 @@ final class LoadCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (scheduledDate != null) {
-      AutoloadCommand.checkScheduledDate(scheduledDate);
-    }
     Origin origin =
         new Origin(
             false, files.stream().map(shell::locate).toList(), inPlace || !files.isEmpty(), false);
@@ -76,8 +62,8 @@ final class LoadCommand implements Callable<Integer> {
             false,
             dryRun,
             false,
-            scheduledDate,
-            accessToken,
+            run.scheduledDate,
+            run.accessToken,
             origin);
     return CleanStop.around(() -> report.print(Run.once(request, report.progress())));
   }

@@ -66,6 +66,11 @@ final class Rehearsal {
     run("run", "autoload.yaml", "--reportFormat=json", "--ephemeral", "--terminationMessage=end");
     deliver("items_1.csv", ORDERS);
     run("autoload", "--loader", "native");
+    Path tasks = Files.createDirectories(shell.directory().resolve("metadata/transform/shop"));
+    Files.writeString(
+        tasks.resolve("totals.sql"),
+        "SELECT day, sum(amount) AS total FROM shop.orders GROUP BY day");
+    run("transform", "--name", "shop.totals");
     run("query", "SELECT * FROM shop.orders");
     run("--help");
   }

@@ -8,6 +8,7 @@ import dev.lading.report.Text;
 import dev.lading.report.TextTable;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,14 +18,21 @@ interface ResultPrinter extends Query.Sink {
   enum Format {
     TABLE,
     CSV,
-    JSON
+    JSON,
+    /** Starlake's name for the same. */
+    JSON_ARRAY;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
   }
 
   static ResultPrinter of(Format format, PrintWriter out) {
     return switch (format) {
       case TABLE -> new Table(out);
       case CSV -> new Csv(out);
-      case JSON -> new Json(out);
+      case JSON, JSON_ARRAY -> new Json(out);
     };
   }
 

@@ -42,6 +42,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Option(
       names = "--scheduledDate",
+      converter = ScheduledDate.class,
       paramLabel = "TIME",
       description = "The time that the run stands for, such as 2024-03-01T06:00:00.000Z.")
   private @Nullable String scheduledDate;
@@ -109,9 +110,7 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private LoadRequest request(Path manifest, AutoLoadSpec spec, MetadataLayers layers) {
-    if (scheduledDate != null) {
-      AutoloadCommand.checkScheduledDate(scheduledDate);
-    }
+
     ProjectRequest project =
         spec.project(
             location ->

@@ -5,10 +5,8 @@ import dev.lading.load.Staging;
 import dev.lading.report.Text;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "stage",
@@ -19,10 +17,9 @@ final class StageCommand implements Callable<Integer> {
   @Mixin private final SelectionOptions selection = new SelectionOptions();
   @Mixin private final ProjectOptions project;
 
-  // Starlake accepts it for each command. This one loads nothing, and so has no report.
   @SuppressWarnings("unused")
-  @Option(names = "--reportFormat", hidden = true)
-  private @Nullable String reportFormat;
+  @Mixin
+  private final UnreadReportFormat report = new UnreadReportFormat();
 
   StageCommand(Shell shell) {
     this.shell = shell;

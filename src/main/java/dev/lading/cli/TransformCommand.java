@@ -44,21 +44,15 @@ final class TransformCommand implements Callable<Integer> {
       arity = "0..1",
       fallbackValue = "table",
       paramLabel = "FORMAT",
-      description = "Print one task's result as table, csv or json, and write nothing.")
+      description = "Print one task's result as table, csv, json or json-array, and write nothing.")
   private ResultPrinter.@Nullable Format interactive;
 
-  @Option(
-      names = "--scheduledDate",
-      paramLabel = "TIME",
-      description = "The time that the run stands for, such as 2024-03-01T06:00:00.000Z.")
-  private @Nullable String scheduledDate;
+  // Starlake's flag. Nothing is cached, so every run reloads.
+  @SuppressWarnings("unused")
+  @Option(names = "--reload", hidden = true)
+  private boolean reload;
 
-  @Option(
-      names = "--accessToken",
-      paramLabel = "TOKEN",
-      description = "An OAuth token for the warehouse.")
-  private @Nullable String accessToken;
-
+  @Mixin private final RunOptions run = new RunOptions();
   @Mixin private ProjectOptions project;
   @Mixin private ReportOptions output;
 
@@ -73,20 +67,7 @@ final class TransformCommand implements Callable<Integer> {
     if (names.isEmpty() && tags.isEmpty()) {
       throw LadingException.configuration("Choose tasks with --name or --tags.");
     }
-    if (scheduledDate != null) {
-      AutoloadCommand.checkScheduledDate(scheduledDate);
-    }
-    boolean onlyReads = dryRun || compile || interactive != null;
-    LoadRequest request =
-        new LoadRequest(
-            project.request(),
-            List.of(),
-            List.of(),
-            false,
-            onlyReads,
-            false,
-            scheduledDate,
-            accessToken);
+    LoadRequest request = run.request(project.request(), dryRun || compile || interactive != null);
     Choice choice = new Choice(names, tags, recursive);
     if (compile) {
       shell.out().print(Transforms.compile(request, choice));

@@ -1,14 +1,11 @@
 package dev.lading.cli;
 
 import dev.lading.error.Fault;
-import dev.lading.load.Connectivity;
-import dev.lading.project.Project;
+import dev.lading.load.Checkup;
 import dev.lading.project.Validation;
 import dev.lading.report.Text;
-import dev.lading.storage.routing.Stores;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,11 +23,11 @@ final class ValidateCommand implements Callable<Integer> {
   @Option(names = "--reload", hidden = true)
   private boolean reload;
 
-  @Option(
-      names = "--accessToken",
-      paramLabel = "TOKEN",
-      description = "An access token for the warehouse.")
-  private @Nullable String accessToken;
+  @Mixin private final RunOptions run = new RunOptions();
+
+  @SuppressWarnings("unused")
+  @Mixin
+  private final UnreadReportFormat report = new UnreadReportFormat();
 
   ValidateCommand(Shell shell) {
     this.shell = shell;
@@ -39,12 +36,8 @@ final class ValidateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Project opened = Project.open(new Stores(shell.environment()), project.request());
-    Validation validation = opened.validate();
-    List<String> errors =
-        validation.errors().isEmpty()
-            ? Connectivity.faults(opened, accessToken)
-            : validation.errors();
+    Validation validation = Checkup.of(run.request(project.request(), /* dryRun= */ true));
+    List<String> errors = validation.errors();
     errors.forEach(error -> shell.out().println("error: " + Text.printable(error)));
     validation
         .warnings()

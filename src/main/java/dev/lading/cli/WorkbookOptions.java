@@ -46,6 +46,10 @@ final class WorkbookOptions {
 
   @Mixin private ProjectOptions project;
 
+  @SuppressWarnings("unused")
+  @Mixin
+  private final UnreadReportFormat report = new UnreadReportFormat();
+
   WorkbookOptions(Shell shell) {
     this.shell = shell;
     this.project = new ProjectOptions(shell);

@@ -35,6 +35,10 @@ final class Yml2xlsCommand implements Runnable {
 
   @Mixin private ProjectOptions project;
 
+  @SuppressWarnings("unused")
+  @Mixin
+  private final UnreadReportFormat report = new UnreadReportFormat();
+
   Yml2xlsCommand(Shell shell) {
     this.shell = shell;
     this.project = new ProjectOptions(shell);

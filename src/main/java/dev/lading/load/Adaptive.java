@@ -57,16 +57,20 @@ public final class Adaptive {
     this.pattern = Pattern.compile(pattern);
     this.today = today;
     this.zone = zone;
-    declared
-        .types()
-        .forEach(
-            (type, condition) -> {
-              try {
-                conditions.put(type, ENGINE.createExpression(condition));
-              } catch (JexlException e) {
-                throw wrong(type, condition);
-              }
-            });
+    declared.types().forEach((type, condition) -> conditions.put(type, parse(type, condition)));
+  }
+
+  /** Fails on a condition that is no expression. */
+  static void verify(WriteStrategy declared) {
+    declared.types().forEach(Adaptive::parse);
+  }
+
+  private static JexlExpression parse(WriteStrategy.Type type, String condition) {
+    try {
+      return ENGINE.createExpression(condition);
+    } catch (JexlException e) {
+      throw wrong(type, condition);
+    }
   }
 
   /** The strategies whose condition holds, of which a file needs exactly one. */

@@ -3,13 +3,20 @@ package dev.lading.load;
 import dev.lading.engine.Bundle;
 import dev.lading.engine.Scratch;
 import dev.lading.infer.FileName;
+import dev.lading.storage.Locations;
+import dev.lading.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 
-/** Makes an arrival of each sheet of a workbook and each file of a zip, where there are several. */
-record Bundles(Context context) {
+/**
+ * Makes an arrival of each sheet of a workbook and each file of a zip, where there are several.
+ *
+ * @param isDeclared whether a table's pattern takes a file of that name
+ */
+record Bundles(Storage storage, Scratch scratch, Predicate<String> isDeclared) {
   /**
    * One of a bundle's parts. The bundle leaves the incoming folder with the last of them.
    *
@@ -24,7 +31,7 @@ record Bundles(Context context) {
       return List.of(arrival);
     }
     List<String> parts = partsOf(arrival);
-    if (parts.size() < 2) {
+    if (parts.isEmpty() || (parts.size() == 1 && !isOnlyAWrapping(arrival, parts.get(0)))) {
       return List.of(arrival);
     }
     AtomicInteger left = new AtomicInteger(parts.size());
@@ -35,9 +42,17 @@ record Bundles(Context context) {
         .toList();
   }
 
+  /** A zip of one file goes by its own name, unless it is that file's name which a table takes. */
+  private boolean isOnlyAWrapping(Arrival arrival, String part) {
+    String name = arrival.file().name();
+    return !FileName.of(name).isWorkbook()
+        && !isDeclared.test(name)
+        && isDeclared.test(Locations.name(part));
+  }
+
   private List<String> partsOf(Arrival arrival) {
-    try (Scratch scratch = context.scratch().part()) {
-      return Bundle.of(context.storage().fetch(arrival.file(), scratch.folder()))
+    try (Scratch own = scratch.part()) {
+      return Bundle.of(storage.fetch(arrival.file(), own.folder()))
           .map(Bundle::parts)
           .orElse(List.of());
     } catch (IOException e) {

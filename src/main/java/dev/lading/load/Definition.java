@@ -53,6 +53,19 @@ final class Definition {
     this.metadata = effective();
   }
 
+  /** Fails on YAML that cannot be applied, before any file is read. */
+  void verify() {
+    if (table != null) {
+      project.check(domain, table);
+      rules().withAttributes(table.attributes()).verify();
+    }
+  }
+
+  /** Has inference take these elements of an XML file for its records. */
+  void readRecordsAt(String rowTag) {
+    metadata = NewTables.withOption(metadata, "rowTag", rowTag);
+  }
+
   Optional<Table> table() {
     return Optional.ofNullable(table);
   }

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -28,6 +27,7 @@ final class Inbox {
   private final List<Table> known;
   private final Consumer<String> warn;
   private final Listing listing;
+  private final Bundles bundles;
   private final Map<String, Consignment> consignments = new TreeMap<>();
   private final Set<String> staged = new HashSet<>();
 
@@ -38,6 +38,7 @@ final class Inbox {
     this.known = known;
     this.warn = warn;
     this.listing = new Listing(context.project(), domain, known, warn);
+    this.bundles = new Bundles(storage, context.scratch(), listing::isDeclared);
   }
 
   List<Consignment> list(LoadStrategy strategy) {
@@ -56,7 +57,7 @@ final class Inbox {
           .forEach(file -> addStaged(Locations.below(stage, file.path()), file));
     }
     if (origin.incoming()) {
-      listing.list(strategy, storage, new Bundles(context)::open).forEach(this::addIncoming);
+      listing.list(strategy, storage, bundles::open).forEach(this::addIncoming);
     }
     return List.copyOf(consignments.values());
   }
@@ -97,21 +98,27 @@ final class Inbox {
     }
   }
 
+  /** Adds nothing unless each part of the file has a table, since they leave together. */
   private boolean add(String name, StoredFile file) {
-    Optional<String> table = listing.declaredTableOf(file.name());
-    known.stream()
-        .filter(each -> table.filter(each.name()::equalsIgnoreCase).isPresent())
-        .findFirst()
-        .ifPresent(
-            each ->
-                filesOf(new Consignment(domain, each.name(), each, List.of()))
-                    .add(new Arrival(name, file, null, null)));
-    return table.isPresent();
+    List<Arrival> parts = bundles.open(new Arrival(name, file, null, null));
+    if (!parts.stream().map(listing::nameOf).allMatch(listing::isDeclared)) {
+      return false;
+    }
+    for (Arrival part : parts) {
+      String taker = listing.declaredTableOf(listing.nameOf(part)).orElseThrow();
+      Table table =
+          known.stream()
+              .filter(each -> each.name().equalsIgnoreCase(taker))
+              .findFirst()
+              .orElseThrow();
+      filesOf(new Consignment(domain, table.name(), table, List.of())).add(part);
+    }
+    return true;
   }
 
   private void addIncoming(Consignment incoming) {
     for (Arrival arrival : incoming.files()) {
-      if (staged.contains(arrival.name())) {
+      if (staged.contains(arrival.fileName())) {
         warn.accept(
             "%s/%s and the files after it wait for a staged file of that name."
                 .formatted(domain.name(), arrival.name()));

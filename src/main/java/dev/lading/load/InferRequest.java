@@ -21,4 +21,5 @@ public record InferRequest(
     @Nullable String outputDir,
     WriteStrategy.@Nullable Type write,
     @Nullable Format format,
+    @Nullable String rowTag,
     boolean clean) {}

@@ -22,12 +22,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a domain's incoming folder, and finds the table for each file. */
 final class Listing {
   private static final int ONE_PAGE = 1000;
+  private static final Pattern PACKING = Pattern.compile("(?i)\\.(gz|gzip|bz2|zstd?|zip)$");
 
   private final Project project;
   private final Domain domain;
@@ -81,8 +83,7 @@ final class Listing {
       }
       Arrival whole = new Arrival(name, file, null, null);
       for (Arrival each : feed == null ? parts.apply(whole) : List.of(whole)) {
-        String fileName =
-            each.part() == null || staysWithItsFile(each) ? file.name() : FileName.in(each.name());
+        String fileName = nameOf(each);
         String table = feed == null ? tableOf(fileName).orElse(null) : feed.table();
         if (table != null) {
           Arrival arrival = withAck(each, acks.getOrDefault(table, ackOfNewTables), byPath);
@@ -104,12 +105,29 @@ final class Listing {
         .toList();
   }
 
-  /** The table that takes a file by its pattern, or as one of its replay files. */
+  /** The table that takes a file by its pattern, packed or not, or as one of its replay files. */
   Optional<String> declaredTableOf(String name) {
     Optional<String> replayed = Replays.tableOf(name, domain.name()).filter(tables::containsKey);
     if (replayed.isPresent()) {
       return replayed;
     }
+    Optional<String> table = matching(name);
+    Matcher packing = PACKING.matcher(name);
+    return table.isEmpty() && packing.find() ? matching(name.substring(0, packing.start())) : table;
+  }
+
+  boolean isDeclared(String name) {
+    return declaredTableOf(name).isPresent();
+  }
+
+  /** The name by which a file, or a part of one, finds its table. */
+  String nameOf(Arrival arrival) {
+    return arrival.part() == null || staysWithItsFile(arrival)
+        ? arrival.file().name()
+        : FileName.in(arrival.name());
+  }
+
+  private Optional<String> matching(String name) {
     for (Map.Entry<String, Pattern> pattern : patterns.entrySet()) {
       if (pattern.getValue().matcher(name).matches()) {
         return Optional.of(pattern.getKey());

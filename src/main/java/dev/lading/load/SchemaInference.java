@@ -71,7 +71,7 @@ public final class SchemaInference {
           startedAt,
           millis,
           null,
-          true,
+          /* dryRun= */ false,
           tables,
           List.of(),
           inference.warnings);
@@ -119,6 +119,9 @@ public final class SchemaInference {
     StoredFile earlier = output == null ? null : storage.find(output).orElse(null);
     Definition definition =
         new Definition(project, domain, name, existing.orElse(null), request.clean());
+    if (request.rowTag() != null) {
+      definition.readRecordsAt(request.rowTag());
+    }
     TableTally tally = new TableTally();
     if (!request.clean() && (existing.isPresent() || earlier != null)) {
       warnings.add(

@@ -28,13 +28,15 @@ public final class Staging {
               project.settings().loadStrategyClass(), storage, project.root(), scratch.folder());
       for (String name : request.domainsOf(project)) {
         Domain domain = project.domain(name);
+        Links.refuse(project, domain);
         Listing listing = new Listing(project, domain, project.tables(domain), warn);
-        for (Consignment each : listing.list(strategy, storage, List::of)) {
+        Bundles bundles = new Bundles(storage, scratch, listing::isDeclared);
+        for (Consignment each : listing.list(strategy, storage, bundles::open)) {
           if (request.wants(domain.name(), each.name())) {
             consignments.add(
                 each.withFiles(
                     each.files().stream()
-                        .filter(file -> listing.declaredTableOf(file.file().name()).isPresent())
+                        .filter(file -> listing.isDeclared(listing.nameOf(file)))
                         .toList()));
           }
         }
@@ -44,7 +46,11 @@ public final class Staging {
     for (Consignment each :
         new Settling(storage, false, project.settings().settle()).settle(consignments)) {
       for (Arrival arrival : each.files()) {
-        String name = each.domain().name() + "/" + arrival.name();
+        // A zip or a workbook moves with the last of its parts, and so only if each has a table.
+        if (arrival.part() != null && arrival.part().left().decrementAndGet() > 0) {
+          continue;
+        }
+        String name = each.domain().name() + "/" + arrival.fileName();
         StoredFile ack = arrival.ack();
         if (arrival.waitingFor() != null) {
           warn.accept(name + " is not staged: " + arrival.waitingFor() + ".");

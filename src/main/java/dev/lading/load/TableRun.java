@@ -33,9 +33,7 @@ final class TableRun {
   }
 
   void load() {
-    definition
-        .table()
-        .ifPresent(table -> definition.rules().withAttributes(table.attributes()).verify());
+    definition.verify();
     refuseAuditTable();
     Lookahead ahead = new Lookahead(context, consignment, definition, tally);
     Lots lots = new Lots(context, definition, ahead.mostBytes());

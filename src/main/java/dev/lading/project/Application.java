@@ -48,13 +48,24 @@ record Application(
   /** The variables that stand in for keys which the file leaves out. */
   private static final Map<String, String> VARIABLES =
       Map.of(
-          "SL_CONNECTION_REF", "connectionRef",
-          "SL_DATABASE", "database",
-          "SL_LOADER", "loader",
-          "SL_LOAD_STRATEGY", "loadStrategyClass",
-          "SL_TIMEZONE", "timezone",
-          "SL_GROUPED", "grouped",
-          "SL_ARCHIVE", "archive");
+          "SL_CONNECTION_REF",
+          "connectionRef",
+          "SL_DATABASE",
+          "database",
+          "SL_LOADER",
+          "loader",
+          "SL_LOAD_STRATEGY",
+          "loadStrategyClass",
+          "SL_TIMEZONE",
+          "timezone",
+          "SL_GROUPED",
+          "grouped",
+          "SL_GROUPED_MAX",
+          "groupedMax",
+          "SL_REJECT_ALL_ON_ERROR",
+          "rejectAllOnError",
+          "SL_ARCHIVE",
+          "archive");
 
   record Area(
       @Nullable String incoming,
@@ -119,7 +130,7 @@ record Application(
         requireNonNullElse(auditing.active(), true),
         requireNonNullElse(auditing.domain(), "audit"),
         expectations == null || requireNonNullElse(expectations.active(), true),
-        database == null || database.isEmpty() ? null : database,
+        Records.text(database),
         requireNonNullElse(scd2StartTimestamp, "sl_start_ts"),
         requireNonNullElse(scd2EndTimestamp, "sl_end_ts"),
         Records.map(privacy == null ? null : privacy.options()));

@@ -46,7 +46,9 @@ public record Attribute(
   public Attribute {
     attributes = Records.list(attributes);
     type = requireNonNullElse(type, attributes.isEmpty() ? "string" : "struct");
-    privacy = "NONE".equalsIgnoreCase(privacy) ? null : privacy;
+    rename = Records.text(rename);
+    script = Records.text(script);
+    privacy = "NONE".equalsIgnoreCase(privacy) ? null : Records.text(privacy);
     tags = Records.list(tags);
   }
 

@@ -10,7 +10,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +28,7 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
  */
 final class Binder {
   private final YamlFile file;
-  private final Set<Node> open = new HashSet<>();
+
   private boolean inTask;
 
   private Binder(YamlFile file) {
@@ -86,9 +85,7 @@ final class Binder {
   }
 
   private Object record(Node node, Class<?> type, Function<Node, String> text) {
-    if (!open.add(node)) {
-      throw file.error(node, "this contains itself through an alias. Remove the alias");
-    }
+
     Map<String, Keys.Key> keys = Keys.of(type);
     inTask |= type == Task.class;
     Set<String> unusedKeys = inTask ? UnusedKeys.inTask(type) : UnusedKeys.of(type);
@@ -105,6 +102,12 @@ final class Binder {
         throw unknownKey(
             file, keyNode, Stream.concat(keys.keySet().stream(), unusedKeys.stream()).toList());
       }
+      if (name.equals("nullValue")
+          && YamlFile.isNull(valueNode)
+          && file.source(valueNode).startsWith("N")) {
+        throw file.error(
+            valueNode, "without quotes this word means no value. Write nullValue: \"NULL\"");
+      }
       if (key != null && !YamlFile.isNull(valueNode)) {
         // What the run does not use cannot fail for want of a variable.
         boolean lenient = unused || UnusedKeys.isDescriptive(name);
@@ -118,7 +121,7 @@ final class Binder {
         throw file.error(node, "'" + key.name() + "' is missing. Add it");
       }
     }
-    open.remove(node);
+
     return Records.of(type, values);
   }
 

@@ -75,7 +75,7 @@ final class Connections {
   /** The name of a declared connection, or null for the override or the built-in one. */
   private @Nullable String name(@Nullable Sink sink, String owner) {
     String name = sink == null ? null : sink.connectionRef();
-    if (name != null && !name.isEmpty()) {
+    if (name != null) {
       if (override != null && override.name().equals(name)) {
         return null;
       }

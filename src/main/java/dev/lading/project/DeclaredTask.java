@@ -3,6 +3,7 @@ package dev.lading.project;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -30,8 +31,18 @@ public record DeclaredTask(String id, Task task, String where) {
 
   /** What keeps it from running, as sentences. */
   public List<String> problems() {
-    return strategy().missingKeys(sink()).stream()
-        .map(key -> "%s: %s needs %s. Add it.".formatted(where, strategy().type(), key))
-        .toList();
+    List<String> problems = new ArrayList<>();
+    for (String key : strategy().missingKeys(sink())) {
+      problems.add("%s: %s needs %s. Add it.".formatted(where, strategy().type(), key));
+    }
+    if (!requireNonNullElse(sink().materializedView(), "TABLE").matches("(?i)TABLE|false")) {
+      problems.add(
+          where
+              + ": Lading writes no views. Take out sink.materializedView, or write CREATE VIEW in the SQL and set parseSQL: false.");
+    }
+    if (!strategy().types().isEmpty()) {
+      problems.add(where + ": writeStrategy.types chooses by file, and a task has none. Set type.");
+    }
+    return problems;
   }
 }

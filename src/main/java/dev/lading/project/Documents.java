@@ -39,4 +39,12 @@ final class Documents {
     }
     return body.getValueNode();
   }
+
+  /** The same for a file that is a list, which may be empty. */
+  static List<Node> items(YamlFile file, String rootKey) {
+    Node body = body(file, rootKey);
+    boolean empty =
+        YamlFile.isNull(body) || (body instanceof MappingNode keys && keys.getValue().isEmpty());
+    return empty ? List.of() : file.items(body);
+  }
 }

@@ -14,6 +14,8 @@ public record Domain(
     List<String> tags,
     Metadata metadata) {
   public Domain {
+    rename = Records.text(rename);
+    database = Records.text(database);
     tags = Records.list(tags);
     metadata = requireNonNullElse(metadata, Metadata.NONE);
   }

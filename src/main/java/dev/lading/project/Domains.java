@@ -52,6 +52,7 @@ final class Domains {
   Domain read(String folder) {
     Optional<StoredFile> stored = files.find("load/" + fileName(folder) + "/" + CONFIG);
     if (stored.isEmpty()) {
+      refuseOtherCase(folder);
       return Domain.of(folder);
     }
     YamlFile file = files.read(stored.get(), scope);
@@ -90,6 +91,18 @@ final class Domains {
               + "' cannot name a domain or a table. Choose a name without a slash or a leading dot.");
     }
     return name;
+  }
+
+  /** Its files would go to the declared domain's tables, without that domain's rules. */
+  private void refuseOtherCase(String folder) {
+    Set<String> declared = files.folders("load");
+    for (String name : declared) {
+      if (name.equalsIgnoreCase(folder) && !declared.contains(folder)) {
+        throw LadingException.configuration(
+            "The folder %s and the domain %s differ only in letter case. Rename one."
+                .formatted(folder, name));
+      }
+    }
   }
 
   private List<Domain> readable(Set<String> names) {

@@ -1,5 +1,6 @@
 package dev.lading.project;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param allowEmpty whether an empty file may empty an OVERWRITE table
  * @param sourceFileColumn whether the table ends with {@code _source_file}
+ * @param recordSchema the text of the XSD that each record must obey. It is no key of the YAML
  */
 public record Metadata(
     @Nullable String directory,
@@ -37,7 +39,8 @@ public record Metadata(
     @Nullable String schedule,
     @Nullable String dagRef,
     @Nullable Freshness freshness,
-    List<String> extensions) {
+    List<String> extensions,
+    @JsonIgnore @Nullable String recordSchema) {
 
   public static final Metadata NONE = Records.blank(Metadata.class);
 

@@ -16,9 +16,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The files of {@code metadata}, seen through the read-only layers that lie over it. */
 final class MetadataFiles {
+  private static final Pattern LIKE_YAML =
+      Pattern.compile("(?i)([^.].*?)(\\.sl)?\\.ya?ml(\\.txt)?");
+
   private final Storage storage;
   private final String home;
   private final List<String> layers;
@@ -72,21 +77,28 @@ final class MetadataFiles {
     Map<String, StoredFile> files = new TreeMap<>();
     for (String folder : folders) {
       for (StoredFile file : storage.trusting(folder).list(Locations.join(folder, path), false)) {
-        if (endings.stream().anyMatch(file.name()::endsWith) && !file.name().startsWith(".")) {
-          files.putIfAbsent(file.name(), file);
-        }
+        files.putIfAbsent(file.name(), file);
       }
     }
+    refuseMisnamed(files, path.isEmpty() ? "application|env(\\..*)?" : ".*");
+    files
+        .keySet()
+        .removeIf(name -> name.startsWith(".") || endings.stream().noneMatch(name::endsWith));
     return files.values();
   }
 
-  /** Files that look like YAML, and that their names keep from being read. */
-  List<StoredFile> misnamed(String path) {
-    return folders.stream()
-        .flatMap(
-            folder -> storage.trusting(folder).list(Locations.join(folder, path), false).stream())
-        .filter(file -> file.name().matches("[^.].*\\.ya?ml") && !file.name().endsWith(".sl.yml"))
-        .toList();
+  /** To go on without such a file would lose its connection, its strategy or its privacy rules. */
+  private static void refuseMisnamed(Map<String, StoredFile> files, String stems) {
+    for (StoredFile file : files.values()) {
+      Matcher name = LIKE_YAML.matcher(file.name());
+      if (name.matches()
+          && !files.containsKey(name.group(1) + ".sl.yml")
+          && name.group(1).matches(stems)) {
+        throw LadingException.configuration(
+            "%s would not be read. Rename it to %s.sl.yml, or move it away."
+                .formatted(file.path(), name.group(1)));
+      }
+    }
   }
 
   /** The text of each file below a folder whose name ends so, in the order of their paths. */
@@ -100,7 +112,7 @@ final class MetadataFiles {
         }
       }
     }
-    return files.values().stream().map(file -> new String(storage.read(file), UTF_8)).toList();
+    return files.values().stream().map(this::text).toList();
   }
 
   Set<String> folders(String path) {
@@ -117,8 +129,15 @@ final class MetadataFiles {
   }
 
   String text(StoredFile stored) {
+    return text(storage, stored);
+  }
+
+  /** Without the byte-order mark that editors on Windows add. */
+  static String text(Storage storage, StoredFile stored) {
+    YamlLimits.checkSize(stored.path(), stored.size());
     try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(storage.read(stored))).toString();
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(storage.read(stored))).toString();
+      return text.startsWith("\uFEFF") ? text.substring(1) : text;
     } catch (CharacterCodingException e) {
       throw LadingException.configuration(stored.path() + " is not UTF-8. Save it as UTF-8.");
     }

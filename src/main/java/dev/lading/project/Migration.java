@@ -3,6 +3,7 @@ package dev.lading.project;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
@@ -63,6 +64,37 @@ final class Migration {
         && Arrays.stream(WriteStrategy.Type.values())
             .noneMatch(known -> known.name().equalsIgnoreCase(file.text(type)))) {
       take(strategy, "type");
+    }
+  }
+
+  /** A task has its strategy and its sink among its own keys, where a table has metadata. */
+  Node task(Node task) {
+    if (Documents.isLegacy(file) && task instanceof MappingNode) {
+      take(task, "engine");
+      move(task, "dataset", task, "table");
+      List<String> keys = List.of("write", "writeStrategy", "sink");
+      keys.forEach(key -> move(task, key, mapping(task, "metadata"), key));
+      migrateLegacy(task);
+      Node metadata = take(task, "metadata");
+      keys.forEach(key -> move(metadata, key, task, key));
+    }
+    return task;
+  }
+
+  /** The same for the tasks and the defaults in a folder's own file. */
+  Node taskFolder(Node folder) {
+    Stream.ofNullable(descend(folder, "default")).forEach(this::task);
+    Stream.ofNullable(descend(folder, "tasks"))
+        .map(file::items)
+        .flatMap(List::stream)
+        .forEach(this::task);
+    return folder;
+  }
+
+  private void move(@Nullable Node from, String key, Node to, String newKey) {
+    Node value = take(from, key);
+    if (value != null) {
+      put(to, newKey, value);
     }
   }
 

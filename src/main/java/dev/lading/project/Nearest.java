@@ -3,6 +3,7 @@ package dev.lading.project;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the name that someone probably meant. */
@@ -11,7 +12,7 @@ public final class Nearest {
 
   /** A question that offers the nearest name, without a space before it. */
   public static String suggestion(String wrong, Collection<String> names) {
-    String lowerCase = wrong.toLowerCase(Locale.ROOT);
+    String lowerCase = StringUtils.left(wrong, 100).toLowerCase(Locale.ROOT);
     LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
     return names.stream()
         .sorted()

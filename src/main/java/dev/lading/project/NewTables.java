@@ -1,5 +1,6 @@
 package dev.lading.project;
 
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 
@@ -20,6 +21,10 @@ public final class NewTables {
     return Metadata.NONE
         .with("evolution", inherited.evolution())
         .withWriteStrategy(inherited.writeStrategy())
+        // Options are inherited whole, so a table that gets one must repeat the others.
+        .with(
+            "options",
+            found.options().isEmpty() ? null : joined(inherited.options(), found.options()))
         .over(found);
   }
 
@@ -34,5 +39,11 @@ public final class NewTables {
         .with("separator", null)
         .with("withHeader", null)
         .with("array", null);
+  }
+
+  private static Map<String, String> joined(Map<String, String> first, Map<String, String> second) {
+    Map<String, String> all = new LinkedHashMap<>(first);
+    all.putAll(second);
+    return all;
   }
 }

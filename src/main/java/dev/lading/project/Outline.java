@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.lading.error.LadingException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,19 +33,19 @@ public final class Outline {
       throw LadingException.configuration(
           file.name() + " uses Jinja, which a workbook cannot hold. Use plain variables there.");
     }
-    return entries(file, node, new HashSet<>());
+    return entries(file, node);
   }
 
   /** Reads keys with values that stand on their own, such as in a cell. */
   public static Map<String, Object> parse(String place, String yaml) {
     YamlFile file = new YamlFile(place, yaml, Scope.VERBATIM);
-    return entries(file, file.root(), new HashSet<>());
+    return entries(file, file.root());
   }
 
-  private static Map<String, Object> entries(YamlFile file, Node node, Set<Node> open) {
+  private static Map<String, Object> entries(YamlFile file, Node node) {
     Map<String, Object> entries = new LinkedHashMap<>();
     for (var entry : file.entries(node).values()) {
-      Object value = value(file, entry.getValueNode(), open);
+      Object value = value(file, entry.getValueNode());
       if (value != null && !Records.isUnset(value)) {
         entries.put(text(file, entry.getKeyNode()), value);
       }
@@ -55,22 +53,13 @@ public final class Outline {
     return entries;
   }
 
-  private static @Nullable Object value(YamlFile file, Node node, Set<Node> open) {
+  private static @Nullable Object value(YamlFile file, Node node) {
     if (node instanceof ScalarNode) {
       return YamlFile.isNull(node) ? null : text(file, node);
     }
-    if (!open.add(node)) {
-      throw file.error(node, "this contains itself through an alias. Remove the alias");
-    }
-    Object value =
-        node instanceof SequenceNode list
-            ? list.getValue().stream()
-                .map(item -> value(file, item, open))
-                .filter(Objects::nonNull)
-                .toList()
-            : entries(file, node, open);
-    open.remove(node);
-    return value;
+    return node instanceof SequenceNode list
+        ? list.getValue().stream().map(item -> value(file, item)).filter(Objects::nonNull).toList()
+        : entries(file, node);
   }
 
   private static String text(YamlFile file, Node node) {

@@ -74,10 +74,13 @@ public final class Outlines {
     for (StoredFile stored : files.list(Tasks.HOME + "/" + folder, Tasks.ENDINGS)) {
       if (stored.name().equals(Domains.CONFIG)) {
         YamlFile file = read(stored);
-        config = Outline.of(file, Documents.body(file, "transform"));
+        config =
+            Outline.of(file, new Migration(file).taskFolder(Documents.body(file, "transform")));
       } else if (stored.name().endsWith(".sl.yml")) {
         YamlFile file = read(stored);
-        tasks.put(Tasks.stem(stored), Outline.of(file, Documents.body(file, "task")));
+        tasks.put(
+            Tasks.stem(stored),
+            Outline.of(file, new Migration(file).task(Documents.body(file, "task"))));
       } else {
         tasks.putIfAbsent(Tasks.stem(stored), new LinkedHashMap<>());
       }

@@ -1,7 +1,9 @@
 package dev.lading.project;
 
+import dev.lading.error.LadingException;
 import dev.lading.storage.Storage;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +26,7 @@ public final class Project {
   private final Domains domains;
   private final Tables tables;
   private final Tasks tasks;
+  private final Map<String, Xsd> xsds = new HashMap<>();
   private @Nullable Map<String, TypeDefinition> customTypes;
 
   private Project(Storage storage, ProjectRequest request, Instant now) {
@@ -67,6 +70,10 @@ public final class Project {
     return settings;
   }
 
+  public String metadataFolder() {
+    return files.home();
+  }
+
   public String datasets() {
     return areas.datasets();
   }
@@ -93,7 +100,40 @@ public final class Project {
 
   /** Reads a domain's tables afresh, in the order of their files' names. */
   public List<Table> tables(Domain domain) {
-    return tables.read(domains.folder(domain)).stream().map(each -> typed(domain, each)).toList();
+    return tables.read(domains.folder(domain)).stream()
+        .map(each -> typed(domain, completed(domain, each)))
+        .toList();
+  }
+
+  /** The table with the attributes that its XSD gives, unless evolution decides those. */
+  Table completed(Domain domain, Table table) {
+    Metadata metadata = table.metadata().over(domain.metadata());
+    Map<String, String> options = metadata.options();
+    String path = options.getOrDefault(Xsd.VALIDATING, options.get(Xsd.DESCRIBING));
+    boolean evolves = metadata.evolution() != null && metadata.evolution() != Evolution.STRICT;
+    return path == null || evolves
+        ? table
+        : table.withAttributes(xsd(path).attributes(options.get("rowTag"), table.attributes()));
+  }
+
+  private Xsd xsd(String path) {
+    return xsds.computeIfAbsent(
+        Areas.resolve(root(), path), location -> Xsd.read(storage, location));
+  }
+
+  /** Fails on the mistakes of a table, as {@link #tables} gave it, that would misread its files. */
+  public void check(Domain domain, Table table) {
+    List<String> problems =
+        tables
+            .declaration(domains.folder(domain), table)
+            .map(
+                declared ->
+                    TableRules.ofReading(
+                        declared, table.metadata().over(domain.metadata()), customTypes().keySet()))
+            .orElse(List.of());
+    if (!problems.isEmpty()) {
+      throw LadingException.configuration(problems.get(0));
+    }
   }
 
   private Table typed(Domain domain, Table table) {
@@ -193,7 +233,7 @@ public final class Project {
 
   /** Reads every file that a load would, and reports all that is wrong. It connects to nothing. */
   public Validation validate() {
-    return new Validator(this, files, variables).validate(application);
+    return new Validator(this, files, tables).validate(application);
   }
 
   private Metadata effective(Domain domain, Metadata own, String owner) {
@@ -207,18 +247,25 @@ public final class Project {
         Metadata.NONE
             .with("loader", loader != null ? loader : overrides.loader())
             .with("afterLoad", overrides.afterLoad());
-    return forced.over(own).over(domain.metadata()).over(fallback).over(application.metadata());
+    Metadata all =
+        forced.over(own).over(domain.metadata()).over(fallback).over(application.metadata());
+    if (own.format() == Format.POSITION && domain.metadata().format() != Format.POSITION) {
+      // The domain's word is for its delimited files, and would cost each of these its first row.
+      all = all.with("withHeader", own.withHeader());
+    }
+    String xsd = all.options().get(Xsd.VALIDATING);
+    return xsd == null ? all : all.with("recordSchema", xsd(xsd).text());
   }
 
   /** A DuckDB file is one database, whatever a project for another warehouse calls it. */
   private Connection inDatabase(Connection connection, @Nullable String own) {
-    String database = own == null || own.isEmpty() ? settings.database() : own;
+    String database = own == null ? settings.database() : own;
     return database == null || connection.engine().equals("duckdb")
         ? connection
         : connection.with("database", database);
   }
 
   private static boolean namesConnection(@Nullable Sink sink) {
-    return sink != null && sink.connectionRef() != null && !sink.connectionRef().isEmpty();
+    return sink != null && sink.connectionRef() != null;
   }
 }

@@ -73,6 +73,11 @@ final class Records {
     return Arrays.asList(SHAPES.get(owner.getClass()).values(owner));
   }
 
+  /** Forms and unset variables give empty text where they mean no value. */
+  static @Nullable String text(@Nullable String text) {
+    return text == null || text.isEmpty() ? null : text;
+  }
+
   static <T> List<T> list(@Nullable List<T> values) {
     return values == null ? List.of() : List.copyOf(values);
   }

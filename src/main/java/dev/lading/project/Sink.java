@@ -41,6 +41,7 @@ public record Sink(
   }
 
   public Sink {
+    connectionRef = Records.text(connectionRef);
     partition = Records.list(partition);
     clustering = Records.list(clustering);
     sharding = Records.list(sharding);

@@ -61,6 +61,8 @@ public record Table(
   }
 
   public Table {
+    rename = Records.text(rename);
+    filter = Records.text(filter);
     metadata = requireNonNullElse(metadata, Metadata.NONE);
     attributes = Records.list(attributes);
     presql = Records.list(presql);

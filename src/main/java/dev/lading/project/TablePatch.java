@@ -50,13 +50,16 @@ final class TablePatch {
       patch.attributes(declared.node(), declared.table().attributes(), attributes);
       String text = patch.result();
       List<Table> expected =
-          tables(declared, file.template().source()).stream()
-              .map(
-                  table ->
-                      table.name().equals(declared.table().name())
-                          ? table.withAttributes(attributes)
-                          : table)
-              .toList();
+          (declared.alone()
+                  ? List.of(declared.table())
+                  : tables(declared, file.template().source()))
+              .stream()
+                  .map(
+                      table ->
+                          table.name().equals(declared.table().name())
+                              ? table.withAttributes(attributes)
+                              : table)
+                  .toList();
       return tables(declared, text).equals(expected) ? Optional.of(text) : Optional.empty();
     } catch (LadingException unpatchable) {
       return Optional.empty();

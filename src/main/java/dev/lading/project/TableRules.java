@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
 
@@ -21,58 +23,73 @@ final class TableRules {
 
   private final DeclaredTable declared;
   private final Metadata metadata;
-  private final @Nullable Set<String> customTypes;
+  private final @Nullable Set<String> types;
   private final List<String> problems = new ArrayList<>();
 
   private TableRules(DeclaredTable declared, Metadata metadata, @Nullable Set<String> customTypes) {
     this.declared = declared;
     this.metadata = metadata;
-    this.customTypes = customTypes;
+    this.types = customTypes == null ? null : new HashSet<>(customTypes);
+    if (types != null) {
+      types.addAll(Types.builtInNames());
+    }
   }
 
-  /** Type names go unchecked if the custom ones are null, as when their file is broken. */
-  static List<String> problems(
+  /**
+   * The mistakes that would have files misread, and so stop a load.
+   *
+   * @param customTypes null leaves type names unchecked, as when their file is broken
+   */
+  static List<String> ofReading(
       DeclaredTable declared, Metadata metadata, @Nullable Set<String> customTypes) {
     TableRules rules = new TableRules(declared, metadata, customTypes);
-    rules.attributes(declared.node());
-    rules.metadata(
-        requireNonNullElse(declared.file().child(declared.node(), "metadata"), declared.node()));
+    rules.attributes(declared.node(), declared.table().attributes());
+    rules.dialect();
     return rules.problems;
   }
 
-  private void attributes(Node owner) {
-    YamlFile file = declared.file();
-    Node list = file.child(owner, "attributes");
+  /** What a load would guess, or would find only once it has rows. */
+  static List<String> ofWriting(
+      DeclaredTable declared, Metadata metadata, List<Attribute> attributes) {
+    TableRules rules = new TableRules(declared, metadata, null);
+    rules.require(
+        metadata.format() != Format.XML || metadata.options().containsKey("rowTag"),
+        rules.metadataNode(),
+        "the XML format needs options.rowTag. Add it");
+    rules.strategy(attributes);
+    return rules.problems;
+  }
+
+  private void attributes(Node owner, List<Attribute> attributes) {
+    Node list = declared.file().child(owner, "attributes");
     if (list == null) {
       return;
     }
+    Iterator<Node> nodes =
+        declared.file().items(list).stream().filter(node -> !YamlFile.isNull(node)).iterator();
     Set<String> columns = new HashSet<>();
-    for (Node node : file.items(list)) {
-      if (!YamlFile.isNull(node)) {
-        Attribute attribute = Binder.bind(file, node, Attribute.class);
-        require(
-            attribute.ignore() || columns.add(attribute.column().toLowerCase(Locale.ROOT)),
-            node,
-            "two attributes give this column. Rename one");
-        attribute(attribute, node);
-        attributes(node);
-      }
+    for (Attribute attribute : attributes) {
+      Node node = nodes.next();
+      require(
+          attribute.ignore() || columns.add(attribute.column().toLowerCase(Locale.ROOT)),
+          node,
+          "two attributes give this column. Rename one");
+      attribute(attribute, node);
+      attributes(node, attribute.attributes());
     }
   }
 
   private void attribute(Attribute attribute, Node node) {
     Node type = declared.file().child(node, "type");
-    if (type != null && customTypes != null && !isSizedDecimal(attribute.type())) {
-      Set<String> types = Types.builtInNames();
-      types.addAll(customTypes);
-      if (!types.contains(attribute.type())) {
-        report(
-            type,
-            "'"
-                + declared.file().source(type)
-                + "' is not a type. "
-                + Nearest.suggestion(attribute.type(), types));
-      }
+    if (type != null
+        && types != null
+        && !types.contains(attribute.type())
+        && !isSizedDecimal(attribute.type())) {
+      report(
+          type,
+          "'%s' is not a type. %s"
+              .formatted(
+                  declared.file().source(type), Nearest.suggestion(attribute.type(), types)));
     }
     boolean struct = attribute.type().equals("struct");
     require(
@@ -94,37 +111,46 @@ final class TableRules {
         "a position counts from 0, and its last cannot come before its first");
   }
 
-  private void metadata(Node node) {
+  private void dialect() {
+    Node node = metadataNode();
     String encoding = metadata.encoding();
     require(
         encoding == null || isEncoding(encoding),
         node,
         "the encoding is unknown. Use a name such as UTF-8 or windows-1252");
     require(
-        metadata.format() != Format.XML || metadata.options().containsKey("rowTag"),
+        Stream.of(metadata.quote(), metadata.escape())
+            .allMatch(mark -> mark == null || mark.length() < 2),
         node,
-        "the XML format needs options.rowTag. Add it");
+        "quote and escape are each one character, or none. A backslash is '\\' or \"\\\\\"");
+    require(
+        metadata.options().getOrDefault("skipRows", "0").matches("\\d{1,9}"),
+        node,
+        "options.skipRows must be a number of rows, such as 2");
+  }
+
+  private Node metadataNode() {
+    return requireNonNullElse(declared.file().child(declared.node(), "metadata"), declared.node());
+  }
+
+  private void strategy(List<Attribute> attributes) {
     WriteStrategy strategy = metadata.writeStrategy();
-    if (strategy != null) {
-      for (WriteStrategy.Type type :
-          strategy.types().isEmpty() ? Set.of(strategy.type()) : strategy.types().keySet()) {
-        strategy(type, strategy, node);
-      }
+    if (strategy == null) {
+      return;
+    }
+    Sink sink = requireNonNullElse(metadata.sink(), Sink.NONE);
+    List<String> columns =
+        attributes.stream().filter(each -> !each.ignore()).map(Attribute::column).toList();
+    for (WriteStrategy.Type type :
+        strategy.types().isEmpty() ? Set.of(strategy.type()) : strategy.types().keySet()) {
+      type.needs().forEach(key -> columns(type, key, strategy.columns(key, sink), columns));
     }
   }
 
-  private void strategy(WriteStrategy.Type type, WriteStrategy strategy, Node node) {
-    Sink sink = requireNonNullElse(metadata.sink(), Sink.NONE);
-    type.needs().forEach(key -> columns(type, key, strategy.columns(key, sink), node));
-  }
-
-  private void columns(WriteStrategy.Type type, String key, List<String> names, Node node) {
+  private void columns(
+      WriteStrategy.Type type, String key, List<String> names, List<String> columns) {
+    Node node = metadataNode();
     require(!names.isEmpty(), node, type + " needs " + key + ". Add it");
-    List<String> columns =
-        declared.table().attributes().stream()
-            .filter(attribute -> !attribute.ignore())
-            .map(Attribute::column)
-            .toList();
     for (String name : names) {
       // A table without attributes gets them from its first file.
       if (!columns.isEmpty() && columns.stream().noneMatch(name::equalsIgnoreCase)) {

@@ -23,12 +23,17 @@ final class Tables {
   /** A table as it was last read, with the versions that a write must still find. */
   private record Seen(DeclaredTable declared, @Nullable StoredFile overlay, Table table) {}
 
+  private record Parsed(StoredFile stored, List<DeclaredTable> tables) {}
+
   private final Storage storage;
   private final MetadataFiles files;
   private final Scope scope;
   private final String overlayArea;
   private final String incomingVariable;
   private final Map<String, Seen> seen = new HashMap<>();
+
+  /** By path, since a run lists a folder again after each of its writes there. */
+  private final Map<String, Parsed> parsed = new HashMap<>();
 
   Tables(Storage storage, MetadataFiles files, Scope scope, Areas areas) {
     this.storage = storage;
@@ -47,7 +52,7 @@ final class Tables {
         .forEach(file -> overlays.put(file.name(), file));
     Map<String, Seen> tables = new LinkedHashMap<>();
     for (StoredFile stored : files.list("load/" + folder)) {
-      for (DeclaredTable declared : DeclaredTable.in(stored, files.read(stored, scope))) {
+      for (DeclaredTable declared : in(stored)) {
         String name = declared.table().name();
         Seen twin =
             tables.put(folder + "/" + name, withOverlay(declared, overlays.get(name + SUFFIX)));
@@ -67,6 +72,20 @@ final class Tables {
     seen.keySet().removeIf(key -> key.startsWith(folder + "/"));
     seen.putAll(tables);
     return tables.values().stream().map(Seen::table).toList();
+  }
+
+  List<DeclaredTable> in(StoredFile stored) {
+    Parsed known = parsed.get(stored.path());
+    if (known == null || !known.stored().equals(stored)) {
+      known = new Parsed(stored, DeclaredTable.in(stored, files.read(stored, scope)));
+      parsed.put(stored.path(), known);
+    }
+    return known.tables();
+  }
+
+  /** Where a table that was read is written. */
+  Optional<DeclaredTable> declaration(String folder, Table table) {
+    return Optional.ofNullable(seen.get(folder + "/" + table.name())).map(Seen::declared);
   }
 
   void create(String folder, Table table) {
@@ -181,6 +200,7 @@ final class Tables {
 
   /** Writes a new file in metadata, or in the overlay where that is read-only. */
   private boolean putNew(String path, String text) {
+    YamlLimits.checkText("The YAML for " + path, text);
     try {
       return storage.put(Locations.join(files.home(), path), Content.of(text), null);
     } catch (LadingException e) {
@@ -190,7 +210,9 @@ final class Tables {
   }
 
   private void put(String path, String text, @Nullable StoredFile replacing) {
-    if (!storage.put(path, Content.of(text), replacing)) {
+    parsed.remove(path);
+    if (!storage.put(
+        path, Content.of(YamlLimits.checkText("The YAML for " + path, text)), replacing)) {
       throw changed(path);
     }
   }

@@ -49,6 +49,10 @@ public record Task(
   }
 
   public Task {
+    domain = Records.text(domain);
+    table = Records.text(table);
+    database = Records.text(database);
+    connectionRef = Records.text(connectionRef);
     tags = Records.list(tags);
     presql = Records.list(presql);
     postsql = Records.list(postsql);

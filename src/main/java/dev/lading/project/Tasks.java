@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The tasks of {@code metadata/transform}. Each is read when it is asked for. */
 public final class Tasks {
@@ -25,6 +26,7 @@ public final class Tasks {
   private final MetadataFiles files;
   private final Scope scope;
   private final Map<String, Folder> folders = new HashMap<>();
+  private @Nullable List<Reference> references;
 
   /** The files of a folder by name, and what its own file says. */
   private record Folder(String name, Map<String, StoredFile> files, Task.Folder config) {
@@ -67,7 +69,10 @@ public final class Tasks {
             .orElse(Records.blank(Task.class));
     if (stored != null) {
       YamlFile file = files.read(stored, scope);
-      task = over(Binder.bind(file, Documents.body(file, "task"), Task.class), task);
+      task =
+          over(
+              Binder.bind(file, new Migration(file).task(Documents.body(file, "task")), Task.class),
+              task);
     }
     if (folder.config().defaults() != null) {
       task = over(task, folder.config().defaults());
@@ -95,6 +100,14 @@ public final class Tasks {
               .formatted(declared.id()));
     }
     return Optional.ofNullable(declared.task().sql());
+  }
+
+  /** What {@code refs.sl.yml} makes of a table's name, whose parts are without quotes. */
+  public Optional<List<String>> resolve(List<String> name) {
+    if (references == null) {
+      references = Reference.all(files, scope);
+    }
+    return references.stream().flatMap(each -> each.resolve(name).stream()).findFirst();
   }
 
   private static Task over(Task own, Task defaults) {
@@ -134,9 +147,23 @@ public final class Tasks {
     Task.Folder config = Records.blank(Task.Folder.class);
     if (byName.containsKey(Domains.CONFIG)) {
       YamlFile file = files.read(byName.get(Domains.CONFIG), scope);
-      config = Binder.bind(file, Documents.body(file, "transform"), Task.Folder.class);
+      config =
+          Binder.bind(
+              file,
+              new Migration(file).taskFolder(Documents.body(file, "transform")),
+              Task.Folder.class);
     }
     Folder folder = new Folder(name, byName, config);
+    Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (String task : folder.taskNames()) {
+      // Otherwise one task would have the SQL and another the YAML, and the first would append.
+      String other = spellings.put(task, task);
+      if (other != null) {
+        throw LadingException.configuration(
+            "%s/%s/%s has the tasks %s and %s, which differ only in letter case. Rename one."
+                .formatted(files.home(), HOME, name, other, task));
+      }
+    }
     folders.put(name, folder);
     return folder;
   }

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 
 /** The types that attributes may name. */
@@ -62,12 +61,7 @@ final class Types {
   }
 
   private static void read(YamlFile file, Map<String, TypeDefinition> types) {
-    Node body = Documents.body(file, "types");
-    if (YamlFile.isNull(body)
-        || (body instanceof MappingNode empty && empty.getValue().isEmpty())) {
-      return;
-    }
-    for (Node node : file.items(body)) {
+    for (Node node : Documents.items(file, "types")) {
       TypeDefinition type = Binder.bind(file, node, TypeDefinition.class);
       types.put(type.name(), type);
     }

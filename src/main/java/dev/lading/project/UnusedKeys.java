@@ -27,7 +27,7 @@ final class UnusedKeys {
               autoExportSchema longJobTimeoutMs shortJobTimeoutMs createSchemaIfNotExists http
               maxInteractiveRecords duckdbMode duckdbExtensions duckdbPath testCsvNullString
               hiveInTest spark extra duckDbEnableExternalAccess syncSqlWithYaml syncYamlWithDb
-              onExceptionRetries pythonLibsDir database groupedMax""")),
+              onExceptionRetries pythonLibsDir""")),
           Map.entry(Application.Area.class, words("ingesting hiveDatabase")),
           Map.entry(
               Application.Audit.class,
@@ -38,13 +38,10 @@ final class UnusedKeys {
           Map.entry(
               Application.Target.class, words("sparkFormat quote separator _transpileDialect")),
           Map.entry(Metadata.class, words("schedule dagRef freshness extensions")),
-          Map.entry(Domain.class, words("database")),
           Map.entry(
               Sink.class,
               words(
-                  """
-                  clustering days requirePartitionFilter materializedView enableRefresh
-                  refreshIntervalMs sharding id type format extension coalesce path options""")),
+                  "materializedView enableRefresh refreshIntervalMs id type format extension coalesce path")),
           Map.entry(WriteStrategy.class, words("queryFilter")),
           Map.entry(TypeDefinition.class, words("ddlMapping")),
           Map.entry(
@@ -53,6 +50,13 @@ final class UnusedKeys {
                   "schedule dagRef freshness streams partition python taskTimeoutMs syncStrategy dataset_triggering_strategy")),
           Map.entry(Table.class, words("streams")),
           Map.entry(Attribute.class, words("metricType")));
+
+  /** Starlake hands any other of {@code metadata.options} to Spark's reader. */
+  static final Set<String> READER_OPTIONS =
+      words(
+          """
+          skipRows rowTag xsdPath rowValidationXSDPath recursive fixedFormat excludeColumns
+          feeds pathPattern datePattern startFrom endAt""");
 
   private UnusedKeys() {}
 
@@ -64,11 +68,13 @@ final class UnusedKeys {
     return WITHOUT_EFFECT.getOrDefault(type, Set.of());
   }
 
-  /** A task, unlike a load, can write files. */
+  /** A task, unlike a load, can write files, and takes its values as its query gives them. */
   static Set<String> inTask(Class<?> type) {
     Set<String> keys = new HashSet<>(of(type));
     if (type == Sink.class) {
-      keys.removeAll(words("type format extension coalesce path options"));
+      keys.removeAll(words("type format extension coalesce path materializedView"));
+    } else if (type == Attribute.class) {
+      keys.addAll(words("rename ignore default trim position script privacy"));
     }
     return keys;
   }

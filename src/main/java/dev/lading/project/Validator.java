@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 final class Validator {
   private final Project project;
   private final MetadataFiles files;
-  private final Scope scope;
+  private final Tables declarations;
   private final Set<String> errors = new LinkedHashSet<>();
   private final Set<String> warnings = new LinkedHashSet<>();
   private int tables;
 
-  Validator(Project project, MetadataFiles files, Scope scope) {
+  Validator(Project project, MetadataFiles files, Tables declarations) {
     this.project = project;
     this.files = files;
-    this.scope = scope;
+    this.declarations = declarations;
   }
 
   Validation validate(Application application) {
@@ -33,7 +33,7 @@ final class Validator {
     }
     project.tasks().folderNames().forEach(folder -> attempt(() -> tasks(folder)));
     connections(application);
-    misnamed("");
+
     if (folders.isEmpty() && files.list("").isEmpty()) {
       warnings.add(
           project.root()
@@ -44,32 +44,48 @@ final class Validator {
   }
 
   private void domain(String folder, @Nullable Set<String> customTypes) {
-    misnamed("load/" + folder);
+
     Domain domain = project.domain(folder);
     attempt(() -> project.connection(domain, null));
     for (StoredFile stored : files.list("load/" + folder)) {
-      attempt(
-          () -> {
-            for (DeclaredTable declared : DeclaredTable.in(stored, files.read(stored, scope))) {
-              tables++;
-              attempt(() -> project.connection(domain, declared.table()));
-              errors.addAll(
-                  TableRules.problems(
-                      declared, declared.table().metadata().over(domain.metadata()), customTypes));
-            }
-          });
+      attempt(() -> declarations.in(stored).forEach(each -> table(domain, each, customTypes)));
     }
     // Finds what only shows across files: a table that is declared twice, or a broken overlay.
     project.tables(domain);
   }
 
+  private void table(Domain domain, DeclaredTable declared, @Nullable Set<String> customTypes) {
+    tables++;
+    Table table = declared.table();
+    Metadata metadata = table.metadata().over(domain.metadata());
+    attempt(() -> project.connection(domain, table));
+    errors.addAll(TableRules.ofReading(declared, metadata, customTypes));
+    errors.addAll(
+        TableRules.ofWriting(declared, metadata, project.completed(domain, table).attributes()));
+    expectations(table.expectations());
+    for (String option : metadata.options().keySet()) {
+      if (!UnusedKeys.READER_OPTIONS.contains(option)) {
+        declared
+            .file()
+            .warn(declared.node(), "the option '" + option + "' is accepted, but has no effect");
+      }
+    }
+  }
+
+  private void expectations(List<Table.Expectation> expectations) {
+    if (project.settings().expectationsActive()) {
+      expectations.forEach(each -> attempt(() -> project.callMacro(each.expect())));
+    }
+  }
+
   private void tasks(String folder) {
-    misnamed(Tasks.HOME + "/" + folder);
+
     for (String id : project.tasks().ids(folder)) {
       attempt(
           () -> {
             DeclaredTask task = project.tasks().read(id);
             errors.addAll(task.problems());
+            expectations(task.task().expectations());
             project.connection(task);
             project.sinkConnection(task);
             try {
@@ -105,15 +121,6 @@ final class Validator {
       warnings.add(
           "application.sl.yml has connections but no connectionRef, so a table without a sink goes to the built-in DuckDB.");
     }
-  }
-
-  private void misnamed(String folder) {
-    files
-        .misnamed(folder)
-        .forEach(
-            file ->
-                warnings.add(
-                    file.path() + " is not read, because its name does not end in .sl.yml."));
   }
 
   private boolean attempt(Runnable check) {

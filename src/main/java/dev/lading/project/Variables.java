@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -46,7 +47,7 @@ final class Variables implements Scope {
   private final ProjectRequest request;
   private final MetadataFiles files;
   private final Instant now;
-  private final String namedFile;
+  private final List<StoredFile> inactiveFiles;
   private final Map<String, String> paths = new HashMap<>();
   private ZoneId zone = ZoneOffset.UTC;
   private Scope base = Scope.EMPTY;
@@ -59,36 +60,24 @@ final class Variables implements Scope {
     this.now = now;
     paths.put("SL_ROOT", request.root());
     paths.put("SL_METADATA", files.home());
-    // Values in env.sl.yml prefer the process to their siblings, as in Starlake.
-    files
-        .find("env.sl.yml")
-        .ifPresent(
-            stored ->
-                base =
-                    envFile(
-                        stored,
-                        name ->
-                            first(
-                                name,
-                                paths::get,
-                                request.options()::get,
-                                this::ambient,
-                                base,
-                                this::defaultPath)));
-    String active = first("SL_ENV", request.options()::get, request.environment()::get, base);
-    namedFile = "env." + active + ".sl.yml";
-    if (active != null && !active.isEmpty() && !active.equals("None")) {
-      named =
-          envFile(
-              files
-                  .find(namedFile)
-                  .orElseThrow(
-                      () ->
-                          LadingException.configuration(
-                              "SL_ENV is %s, but %s has no %s. Add that file, or unset SL_ENV."
-                                  .formatted(active, files.home(), namedFile))),
-              this);
+    Map<String, StoredFile> settings = new HashMap<>();
+    files.list("").forEach(file -> settings.put(file.name(), file));
+    StoredFile common = settings.remove("env.sl.yml");
+    if (common != null) {
+      base = envFile(common, this::seenFromBase);
     }
+    String active = first("SL_ENV", request.options()::get, request.environment()::get, base);
+    if (active != null && !active.isEmpty() && !active.equals("None")) {
+      StoredFile own = settings.remove("env." + active + ".sl.yml");
+      if (own == null) {
+        throw LadingException.configuration(
+            "SL_ENV is %1$s, but %2$s has no env.%1$s.sl.yml. Add that file, or unset SL_ENV."
+                .formatted(active, files.home()));
+      }
+      named = envFile(own, this);
+    }
+    inactiveFiles =
+        settings.values().stream().filter(file -> file.name().startsWith("env.")).toList();
   }
 
   /** Fixes a path, once the settings have decided it. */
@@ -111,6 +100,11 @@ final class Variables implements Scope {
   @Nullable String declared(String name) {
     return first(
         name, paths::get, request.options()::get, named, base, this::ambient, this::defaultPath);
+  }
+
+  /** Values in env.sl.yml prefer the process to their siblings, as in Starlake. */
+  private @Nullable String seenFromBase(String name) {
+    return first(name, paths::get, request.options()::get, this::ambient, base, this::defaultPath);
   }
 
   private @Nullable String ambient(String name) {
@@ -154,18 +148,12 @@ final class Variables implements Scope {
   private Set<String> inactiveNames() {
     if (inactiveNames == null) {
       inactiveNames = new HashSet<>();
-      for (StoredFile stored : files.list("")) {
-        if (stored.name().startsWith("env.") && !isActive(stored)) {
-          YamlFile file = files.read(stored, name -> "");
-          inactiveNames.addAll(file.entries(Documents.body(file, "env")).keySet());
-        }
+      for (StoredFile stored : inactiveFiles) {
+        YamlFile file = files.read(stored, name -> "");
+        inactiveNames.addAll(file.entries(Documents.body(file, "env")).keySet());
       }
     }
     return inactiveNames;
-  }
-
-  private boolean isActive(StoredFile file) {
-    return file.name().equals("env.sl.yml") || file.name().equals(namedFile);
   }
 
   private static @Nullable String first(String name, Scope... scopes) {

@@ -29,7 +29,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
  * One parsed file, whose nodes know their lines and whose variables are filled as they are read.
  */
 final class YamlFile {
-  private static final int MAX_DEPTH = 500;
+
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
   private final String name;
@@ -45,7 +45,7 @@ final class YamlFile {
   YamlFile(String name, String text, Scope scope) {
     this.name = name;
     this.scope = scope;
-    this.template = new Template(name, text, scope);
+    this.template = new Template(name, YamlLimits.checkText(name, text), scope);
     try {
       this.root = parse(template.masked());
     } catch (MarkedYAMLException e) {
@@ -55,8 +55,10 @@ final class YamlFile {
           "%s: this is not valid YAML (%s). Check the indentation and the quotes."
               .formatted(where(e.getProblemMark()), problem));
     } catch (YAMLException e) {
-      throw LadingException.configuration(name + " is not valid YAML: " + e.getMessage() + ".");
+      throw LadingException.configuration(
+          name + " cannot be read as YAML: " + e.getMessage() + ".");
     }
+    YamlLimits.checkTree(this, root);
   }
 
   String name() {
@@ -181,6 +183,7 @@ final class YamlFile {
     try {
       Node value = parse(yaml);
       noteOrigin(value, variable);
+      YamlLimits.checkTree(this, value);
       return value;
     } catch (YAMLException e) {
       throw error(variable, "the value of " + source(variable) + " is not valid YAML");
@@ -212,15 +215,25 @@ final class YamlFile {
     throw error(node, "expected a single value here. Put it in quotes if it starts with [ or {");
   }
 
-  private static Node parse(String text) {
+  private Node parse(String text) {
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
-    options.setNestingDepthLimit(MAX_DEPTH);
+    options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+    options.setNestingDepthLimit(YamlLimits.DEPTH);
     options.setMergeOnCompose(true);
-    Node node =
-        new Composer(new ParserImpl(new StreamReader(text), options), new TextResolver(), options)
-            .getSingleNode();
-    return node == null ? parse("{}") : node;
+    Composer documents =
+        new Composer(new ParserImpl(new StreamReader(text), options), new TextResolver(), options);
+    Node found = null;
+    while (documents.checkNode()) {
+      Node document = documents.getNode();
+      if (!isNull(document)) {
+        if (found != null) {
+          throw error(document, "a second document starts here. Move it to a file of its own");
+        }
+        found = document;
+      }
+    }
+    return found == null ? parse("{}") : found;
   }
 
   /** Leaves scalars as text: the model gives the types, so {@code on} and {@code 007} stay. */

@@ -1,5 +1,7 @@
 package dev.lading.transform;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.lading.engine.Sql;
 import dev.lading.error.LadingException;
 import dev.lading.project.DeclaredTask;
@@ -25,6 +27,8 @@ final class Compiler {
   private static final Pattern SECTION =
       Pattern.compile("(?im)^[ \\t]*--[ \\t]*SL_(PRESQL|SQL|POSTSQL)[ \\t\\r]*$");
   private static final Set<String> WITH_BACKSLASHES = Set.of("bigquery", "snowflake", "databricks");
+
+  private static final Set<String> WITH_BACKTICKS = Set.of("bigquery", "databricks");
 
   private final Project project;
   private final Catalog catalog;
@@ -135,9 +139,18 @@ final class Compiler {
           || created.contains(SqlText.upper(name.toString()).replaceFirst("^\\.", ""))) {
         continue;
       }
-      if (name.schema().isEmpty() && !Boolean.FALSE.equals(task.task().parseSQL())) {
+      boolean rewrites = !Boolean.FALSE.equals(task.task().parseSQL());
+      List<String> meant =
+          rewrites ? project.tasks().resolve(reference.parts()).orElse(null) : null;
+      if (meant != null) {
+        name = SqlText.nameOf(meant);
+        text.append(statement.text(), copied, reference.start())
+            .append(meant.stream().map(this::spelled).collect(joining(".")));
+        copied = reference.end();
+      } else if (name.schema().isEmpty() && rewrites) {
         name = new TableName(schemaOf(name.table()), name.table());
-        text.append(statement.text(), copied, reference.start()).append(prefix(name.schema()));
+        text.append(statement.text(), copied, reference.start())
+            .append(name.schema().isEmpty() ? "" : spelled(name.schema()) + ".");
         copied = reference.start();
       }
       reads.put(AuditRows.key(name), name);
@@ -160,10 +173,14 @@ final class Compiler {
     return schemas.isEmpty() ? "" : schemas.get(0);
   }
 
-  private static String prefix(String schema) {
-    return schema.isEmpty()
-        ? ""
-        : (schema.matches("[A-Za-z_]\\w*") ? schema : Sql.name(schema)) + ".";
+  /** Bare where it can be, so that the warehouse folds its case as it does the user's own names. */
+  private String spelled(String name) {
+    if (name.matches("[A-Za-z_]\\w*")) {
+      return name;
+    }
+    return WITH_BACKTICKS.contains(project.connection(task).engine())
+        ? "`" + name + "`"
+        : Sql.name(name);
   }
 
   private static List<String> texts(List<SqlText> statements) {

@@ -52,9 +52,13 @@ final class SqlText {
   /**
    * A name in a FROM clause that no WITH defines.
    *
-   * @param name with an empty schema if the text gives none
+   * @param parts without their quotes
    */
-  record Reference(TableName name, boolean isFunction, int start) {}
+  record Reference(List<String> parts, boolean isFunction, int start, int end) {
+    TableName name() {
+      return nameOf(parts);
+    }
+  }
 
   /** What stands between a pair of brackets. */
   private static final class Level {
@@ -204,11 +208,12 @@ final class SqlText {
     for (; word(index).equals(".") && index + 1 < tokens.size(); index += 2) {
       parts.addAll(tokens.get(index + 1).parts());
     }
-    String schema = parts.size() > 1 ? parts.get(parts.size() - 2) : "";
+    Token last = tokens.get(index - 1);
     return new Reference(
-        new TableName(schema, parts.get(parts.size() - 1)),
+        parts,
         word(index).equals("("),
-        tokens.get(first).start());
+        tokens.get(first).start(),
+        last.start() + last.text().length());
   }
 
   private String word(int index) {
@@ -217,5 +222,11 @@ final class SqlText {
 
   static String upper(String text) {
     return text.toUpperCase(Locale.ROOT);
+  }
+
+  /** With an empty schema if the parts give none. */
+  static TableName nameOf(List<String> parts) {
+    int size = parts.size();
+    return new TableName(size > 1 ? parts.get(size - 2) : "", parts.get(size - 1));
   }
 }

@@ -48,4 +48,14 @@ class ProjectCommandsTest {
     assertThat(result.out())
         .contains("application.sl.yml, line 3", "Did you mean 'duckdb'?", "1 error,");
   }
+
+  @Test
+  void tokenThatCannotBeSentIsRefusedAndNotShown(@TempDir Path folder) {
+    Cli.Result result = Cli.in(folder).run("validate", "--accessToken", "hunter2\nmore");
+
+    assertThat(result.exitStatus()).isEqualTo(2);
+    assertThat(result.err()).contains("line break").doesNotContain("hunter2");
+    assertThat(Cli.in(folder).run("validate", "--accessToken", "hunter2\r\n").exitStatus())
+        .isZero();
+  }
 }

@@ -45,15 +45,21 @@ class ValidationTest extends ProjectFixture {
   }
 
   @Test
-  void placesWhereNothingIsReadAreWarnings() {
+  void rootWithNothingInItIsAWarning() {
     assertThat(open().validate().warnings()).singleElement().asString().contains("has no metadata");
+  }
 
-    write("metadata/load/sales/orders.yml", "");
-    write(DOMAIN, "load", "metadata: {schedule: daily}");
+  @Test
+  void onlyWhatHasNoEffectIsSaidToHaveNone() {
+    write(APPLICATION, "application", "database: main\ngroupedMax: 5");
+    write(DOMAIN, "load", "database: main");
+    writeOrders(
+        "metadata: {sink: {clustering: [a], days: 3}, options: {skipRows: 1, comment: x} }");
+
     assertThat(open().validate().warnings())
-        .satisfiesExactly(
-            warning -> assertThat(warning).contains("orders.yml is not read"),
-            warning -> assertThat(warning).contains("'schedule' is accepted"));
+        .singleElement()
+        .asString()
+        .endsWith("the option 'comment' is accepted, but has no effect.");
   }
 
   @Test

@@ -103,6 +103,7 @@ class TransformTest {
       delimiter = '|',
       value = {
         "sink: {type: ES}|Its sink is ES",
+        "sink: {materializedView: VIEW}|Lading writes no views",
         "sink: {type: KAFKA, connectionRef: target}|Its sink is KAFKA",
         "writeStrategy: {type: SCD2}|SCD2 needs writeStrategy.key",
         "writeStrategy: {type: UPSERT_BY_KEY, key: [m]}|names 'm', which is no stored column",
@@ -174,5 +175,43 @@ class TransformTest {
     Cli.Result result =
         rig.cli("run", "load.yaml", "--reportFormat", "json", "--terminationMessage", "status");
     return new ObjectMapper().readTree(result.out()).get("tasks").findValuesAsText("outcome");
+  }
+
+  @Test
+  void failureOfTheNamedTaskFailsARecursiveRunAndTagsJoinNames() {
+    task(rig, "first", "", "\uFEFFSELECT 1 AS n\r\n");
+    task(rig, "tagged", "tags: [daily]", "SELECT 2 AS n");
+    task(rig, "t", "", "SELECT missing FROM d.first");
+
+    Cli.Result result = transform(rig, "t", "--recursive", "--tags", "daily");
+
+    assertThat(result.exitStatus()).isEqualTo(2);
+    assertThat(rig.rows("FROM @first, @tagged")).containsExactly("1,2");
+  }
+
+  @Test
+  void refsChooseTheTableThatANameMeans() {
+    rig.write(
+        "metadata/refs.sl.yml",
+        """
+        version: 1
+        refs:
+          - {input: {table: 'ord.*'}, output: {domain: d, table: SL_THIS_TABLE_v2}}
+          - {input: {domain: old, table: '.*'}, output: {domain: new one, table: SL_THIS_TABLE}}
+        """);
+    task(rig, "orders_v2", "", "SELECT 1 AS n");
+    task(rig, "t", "", "FROM orders o JOIN old.items USING (n)");
+
+    assertThat(transform(rig, "t", "--compile", "--recursive").out())
+        .containsSubsequence(
+            "-- d.orders_v2", "FROM d.orders_v2 o JOIN \"new one\".items USING (n);");
+  }
+
+  @Test
+  void starlakesJsonArrayIsAFormat() {
+    task(rig, "t", "", "SELECT 1 AS n");
+
+    assertThat(transform(rig, "t", "--interactive", "json-array", "--reload").out())
+        .isEqualToIgnoringWhitespace("[{\"n\":\"1\"}]");
   }
 }

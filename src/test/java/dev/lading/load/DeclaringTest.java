@@ -1,0 +1,86 @@
+package dev.lading.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lading.cli.Cli;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a person's YAML does to a load, and what a file's header does to the YAML. */
+class DeclaringTest extends SiteTest {
+  private static final String TABLE = "version: 1\ntable:\n  name: t\n  pattern: t_.*\n  ";
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      attributes: [{name: id, type: Long}]              | line 5: 'Long' is not a type. Did you mean 'long'?
+      attributes: [{name: id}, {name: v, rename: ID}]   | line 5: two attributes give this column
+      metadata: {options: {skipRows: two} }             | line 5: options.skipRows must be a number
+      metadata: {quote: “'”}                            | line 5: quote and escape are each one character
+      metadata: {nullValue: NULL}                       | line 5: without quotes this word means no value
+      attributes: [{name: id, privacy: MD6}]            | The privacy MD6 is unknown
+      metadata: {writeStrategy: {types: {APPEND: a ==} } } | a == is not a condition
+      expectations: [{expect: none()}]                  | none() calls a macro that no
+      """)
+  void validateAndALoadNameTheSameMistake(String line, String problem) {
+    site.write("metadata/load/d/t.sl.yml", TABLE + line).deliver("t_1.csv", "id;v\n1;a\n");
+
+    for (String command : List.of("validate", "autoload")) {
+      Cli.Result result = Cli.in(site.root).run(command);
+      assertThat(result.exitStatus()).as("%s", result).isEqualTo(2);
+      assertThat(result.out()).containsIgnoringWhitespaces(problem);
+    }
+  }
+
+  @Test
+  void emptyTextIsAKeyLeftOut() {
+    site.write(
+            "metadata/load/d/t.sl.yml",
+            TABLE
+                + "rename: ''\n  filter: ''\n  attributes: [{name: id, rename: '', script: '', privacy: ''}]")
+        .deliver("t_1.csv", "id\n1\n")
+        .load();
+
+    assertThat(site.rows("SELECT id FROM d.t")).containsExactly("1");
+  }
+
+  @Test
+  void headerThatLooksLikeAVariableIsNeverFilled() {
+    site.write("metadata/env.sl.yml", "version: 1\nenv: {x: filled}");
+    String header = "id,{{ x }},${x},{% if x %},{# x #}";
+    site.deliver("t_1.csv", header + "\n1,a,b,c,d\n").load();
+    site.deliver("t_2.csv", header + ",{{x}}2\n2,a,b,c,d,e\n").load();
+    site.deliver("t_3.csv", header + ",{{x}}2\n3,a,b,c,d,e\n");
+    assertThat(Run.once(site.request(true, false), Progress.SILENT).exitStatus()).isZero();
+
+    assertThat(site.deliver("t_4.csv", header + ",{{x}}2\n4,a,b,c,d,e\n").load().schemaChanges())
+        .isEmpty();
+    assertThat(site.table("t"))
+        .containsExactly("1|a|b|c|d|-", "2|a|b|c|d|e", "3|a|b|c|d|e", "4|a|b|c|d|e");
+    assertThat(site.yaml("t")).doesNotContain("filled");
+  }
+
+  @Test
+  void inferSchemaTakesARowTagAndIsNoDryRun() {
+    site.deliver("t.xml", "<a><b><c><v>1</v></c></b><b><c><v>2</v></c></b></a>");
+
+    Cli.Result result =
+        Cli.in(site.root)
+            .run(
+                "infer-schema",
+                "--input",
+                "datasets/incoming/d",
+                "--rowTag",
+                "c",
+                "--reportFormat",
+                "json");
+
+    assertThat(result.out()).contains("\"dryRun\":false");
+    assertThat(site.yaml("t")).contains("rowTag: \"c\"");
+  }
+}
