@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Blueprint {
   private final Target target;
+  private final Evolution.Aim aim;
   private final Evolution evolution;
   private final Schema before;
   private final Schema schema;
@@ -34,7 +35,8 @@ final class Blueprint {
   private final Map<String, String> properties;
 
   /** For a table as it stands, or for null if it is still to be made. */
-  Blueprint(Target target, @Nullable Table table) {
+  Blueprint(Target target, Evolution.Aim aim, @Nullable Table table) {
+    this.aim = aim;
     this.target = target;
     this.before = table == null ? IcebergTypes.schema(target.tableColumns()) : table.schema();
     this.evolution =
@@ -42,7 +44,8 @@ final class Blueprint {
             target.table(),
             before,
             table == null ? Set.of() : anchored(table),
-            target.tableColumns());
+            target.tableColumns(),
+            aim);
     this.properties = declaredProperties(target);
     if (table == null) {
       properties.putAll(Lake.withDefaults(properties));
@@ -66,6 +69,11 @@ final class Blueprint {
       declared.put("comment", target.design().comment());
     }
     return declared;
+  }
+
+  /** For the table in a later state. */
+  Blueprint redrawnFor(Table table) {
+    return new Blueprint(target, aim, table);
   }
 
   Schema before() {

@@ -1,5 +1,6 @@
 package dev.lading.warehouse.iceberg;
 
+import java.util.HashSet;
 import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
@@ -30,6 +31,13 @@ final class Evolution {
   private final List<Backfill> backfills = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
+  enum Aim {
+    /** The table keeps its columns and their values, and gains what the batch needs. */
+    HOLD,
+    /** All its rows are replaced, so it takes the batch's columns and no others. */
+    MATCH
+  }
+
   /** A field whose stored values must be written again, into one of another type. */
   record Backfill(NestedField from, String into, ColumnChange change) {}
 
@@ -38,11 +46,15 @@ final class Evolution {
    *
    * @param anchored the ids of fields that cannot be replaced, as the table is laid out by them
    */
-  Evolution(TableName table, Schema live, Set<Integer> anchored, List<Column> wanted) {
+  Evolution(TableName table, Schema live, Set<Integer> anchored, List<Column> wanted, Aim aim) {
     this.table = table;
     this.live = live;
     this.anchored = anchored;
-    fit(null, live.asStruct(), wanted);
+    if (aim == Aim.HOLD) {
+      fit(null, live.asStruct(), wanted);
+    } else {
+      match(wanted);
+    }
   }
 
   List<Consumer<UpdateSchema>> changes() {
@@ -56,6 +68,42 @@ final class Evolution {
   /** What a reader of the table needs to be told. */
   List<String> notes() {
     return notes;
+  }
+
+  private void match(List<Column> wanted) {
+    Set<String> kept = new HashSet<>();
+    for (NestedField field : live.columns()) {
+      if (wanted.stream().anyMatch(column -> isStoredAs(column, field))) {
+        kept.add(field.name());
+      } else if (anchored.contains(field.fieldId())) {
+        throw LadingException.configuration(
+            "%s is partitioned or sorted by %s, so that column cannot change. Drop the table, and deliver its files again."
+                .formatted(table, field.name()));
+      } else {
+        changes.add(update -> update.deleteColumn(field.name()));
+      }
+    }
+    for (int place = 0; place < wanted.size(); place++) {
+      String name = wanted.get(place).name();
+      Type type = IcebergTypes.of(wanted.get(place).type());
+      String before = place == 0 ? null : wanted.get(place - 1).name();
+      if (!kept.contains(name)) {
+        changes.add(update -> move(update.addColumn(null, name, type), name, before));
+      }
+    }
+  }
+
+  private static boolean isStoredAs(Column column, NestedField field) {
+    return column.name().equals(field.name())
+        && IcebergTypes.sql(IcebergTypes.of(column.type())).equals(IcebergTypes.sql(field.type()));
+  }
+
+  private static void move(UpdateSchema update, String column, @Nullable String after) {
+    if (after == null) {
+      update.moveFirst(column);
+    } else {
+      update.moveAfter(column, after);
+    }
   }
 
   private void fit(@Nullable String parent, StructType struct, List<Column> wanted) {
@@ -151,11 +199,7 @@ final class Evolution {
       Type type) {
     update.deleteColumn(path(field)).addColumn(parent, field.name(), type, field.doc());
     int position = struct.fields().indexOf(field);
-    if (position == 0) {
-      update.moveFirst(path(field));
-    } else {
-      update.moveAfter(path(field), path(struct.fields().get(position - 1)));
-    }
+    move(update, path(field), position == 0 ? null : path(struct.fields().get(position - 1)));
   }
 
   private static String freeName(StructType struct, String original, DataType type) {

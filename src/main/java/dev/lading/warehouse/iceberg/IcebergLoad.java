@@ -40,13 +40,13 @@ final class IcebergLoad implements TableLoad {
   private boolean applied;
 
   IcebergLoad(
-      Lake lake, Journal journal, Failures failures, Target target, @Nullable Table existing) {
+      Lake lake, Journal journal, Failures failures, Target target, Evolution.Aim aim, @Nullable Table existing) {
     this.lake = lake;
     this.journal = journal;
     this.failures = failures;
     this.target = target;
     this.existing = existing;
-    this.blueprint = target.columns().isEmpty() ? null : new Blueprint(target, existing);
+    this.blueprint = target.columns().isEmpty() ? null : new Blueprint(target, aim, existing);
     this.scratch = journal.scratch().part();
     this.revision =
         blueprint == null
@@ -146,7 +146,7 @@ final class IcebergLoad implements TableLoad {
     if (now.sequence() != target.sequence()
         || !now.tableId().equals(mark.tableId())
         || (rowsMatter && !Objects.equals(basis, table.currentSnapshot()))
-        || (blueprint != null && !blueprint.isLaidOutAs(new Blueprint(target, table)))) {
+        || (blueprint != null && !blueprint.isLaidOutAs(blueprint.redrawnFor(table)))) {
       throw Retries.conflict(target.table());
     }
     return false;
@@ -154,7 +154,7 @@ final class IcebergLoad implements TableLoad {
 
   private void write(Transaction transaction, Table table, List<DataFile> added, Mark mark) {
     if (blueprint != null) {
-      new Blueprint(target, table).reshape(transaction);
+      blueprint.redrawnFor(table).reshape(transaction);
       UpdateProperties properties = transaction.updateProperties();
       Blueprint.declaredProperties(target).forEach(properties::set);
       properties.commit();

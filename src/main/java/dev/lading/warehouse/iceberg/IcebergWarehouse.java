@@ -57,7 +57,7 @@ public final class IcebergWarehouse implements Warehouse {
     this.lake =
         new Lake(opened.catalog(), opened.placesNamespaces(), storage, opening.newSession());
     this.scratch = opening.scratch().part();
-    this.ledger = new Ledger(lake, opening.settings().auditDomain(), scratch);
+    this.ledger = new Ledger(lake, opening.settings().auditDomain(), lake.reader(scratch));
     this.journal = new Journal(lake, ledger, scratch);
     this.readOnly = opening.readOnly();
   }
@@ -104,6 +104,26 @@ public final class IcebergWarehouse implements Warehouse {
 
   @Override
   public TableLoad begin(Target target) {
+    return begin(target, Evolution.Aim.HOLD);
+  }
+
+  @Override
+  public List<LedgerEntry> ledger(TableName table) {
+    return failures.call(
+        () ->
+            lake.find(table)
+                .map(Mark::of)
+                .filter(Mark::hasBatch)
+                .map(mark -> ledger.entries(ledgerUpTo(table, mark), mark.tableId()))
+                .orElse(List.of()));
+  }
+
+  @Override
+  public TableLoad rebuild(Target target) {
+    return begin(target, Evolution.Aim.MATCH);
+  }
+
+  private TableLoad begin(Target target, Evolution.Aim aim) {
     refuseWhatIcebergLacks(target);
     return failures.call(
         () -> {
@@ -113,7 +133,7 @@ public final class IcebergWarehouse implements Warehouse {
             throw Retries.conflict(target.table());
           }
           mark.filter(Mark::hasBatch).ifPresent(last -> ledgerUpTo(target.table(), last));
-          return new IcebergLoad(lake, journal, failures, target, table.orElse(null));
+          return new IcebergLoad(lake, journal, failures, target, aim, table.orElse(null));
         });
   }
 

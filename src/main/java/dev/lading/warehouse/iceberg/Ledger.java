@@ -1,5 +1,11 @@
 package dev.lading.warehouse.iceberg;
 
+import java.util.Set;
+import java.util.HashSet;
+import java.util.Comparator;
+import java.util.Collections;
+import org.apache.iceberg.types.Comparators;
+import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.lading.engine.Scratch;
@@ -24,8 +30,12 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 
-/** Finds and makes the audit tables, and reads the one among them that is the ledger. */
-record Ledger(Lake lake, String schema, Scratch scratch) {
+/**
+ * Finds and makes the audit tables, and reads the one among them that is the ledger.
+ *
+ * @param reader lasts for the run, so that each of the ledger's files is downloaded once
+ */
+record Ledger(Lake lake, String schema, TableReader reader) {
   /** With it, a table that is dropped and made again starts with no history. */
   static final Column TABLE_ID = new Column("table_id", Scalar.STRING);
 
@@ -42,7 +52,9 @@ record Ledger(Lake lake, String schema, Scratch scratch) {
   }
 
   Optional<Table> find(AuditTables table) {
-    return lake.find(nameOf(table));
+    Optional<Table> found = lake.find(nameOf(table));
+    found.ifPresent(Mark::refuseNewerLayout);
+    return found;
   }
 
   Table findOrCreate(AuditTables table, TableName target) {
@@ -51,7 +63,7 @@ record Ledger(Lake lake, String schema, Scratch scratch) {
         .orElseGet(
             () ->
                 lake.create(
-                    nameOf(table), columns, PartitionSpec.unpartitioned(), Map.of(), target));
+                    nameOf(table), columns, PartitionSpec.unpartitioned(), Mark.CURRENT_LAYOUT, target));
   }
 
   /**
@@ -61,10 +73,17 @@ record Ledger(Lake lake, String schema, Scratch scratch) {
    */
   Map<String, List<LedgerEntry>> entries(
       Table ledger, String tableId, Collection<String> paths, List<String> unpublished) {
+    if (paths.isEmpty()) {
+      return Map.of();
+    }
+    Comparator<CharSequence> order = Comparators.charSequences();
     String wanted = Sql.rows(paths.stream().map(List::of).toList(), 1);
     return read(
             ledger,
-            Expressions.equal(TABLE_ID.name(), tableId),
+            Expressions.and(
+                Expressions.equal(TABLE_ID.name(), tableId),
+                Expressions.greaterThanOrEqual("path", Collections.min(paths, order)),
+                Expressions.lessThanOrEqual("path", Collections.max(paths, order))),
             rows -> {
               List<String> parts = new ArrayList<>(unpublished);
               parts.add(rows);
@@ -79,18 +98,30 @@ record Ledger(Lake lake, String schema, Scratch scratch) {
         .collect(groupingBy(LedgerEntry::path));
   }
 
+  /** All of a table's entries, oldest first. */
+  List<LedgerEntry> entries(Table ledger, String tableId) {
+    return read(
+        ledger,
+        Expressions.equal(TABLE_ID.name(), tableId),
+        rows ->
+            "SELECT %s FROM (%s) WHERE table_id = %s ORDER BY sequence, place"
+                .formatted(ENTRY, rows, Sql.text(tableId)));
+  }
+
   /** Those of the last day before the domain's last load, and so always that load's own. */
   List<LedgerEntry> latelyArchived(Table ledger, String domain) {
+    Set<@Nullable String> seen = new HashSet<>();
     return read(
         ledger,
         Expressions.and(Expressions.equal("domain", domain), Expressions.notNull("archive_path")),
         rows ->
             """
-            SELECT %s FROM (%s) WHERE archive_path IS NOT NULL AND domain = %s
+            FROM (
+              SELECT %s, timestamp FROM (%s) WHERE archive_path IS NOT NULL AND domain = %s
+              ORDER BY timestamp DESC LIMIT 10000)
             QUALIFY epoch(timestamp) > max(epoch(timestamp)) OVER () - 86400
-              AND row_number() OVER (PARTITION BY archive_path ORDER BY timestamp DESC) = 1
-            ORDER BY timestamp DESC LIMIT 10000"""
-                .formatted(ENTRY, rows, Sql.text(domain)));
+            ORDER BY timestamp DESC"""
+                .formatted(ENTRY, rows, Sql.text(domain))).stream().filter(entry -> seen.add(entry.archivePath())).toList();
   }
 
   boolean has(String batchId) {
@@ -104,10 +135,8 @@ record Ledger(Lake lake, String schema, Scratch scratch) {
   }
 
   private List<LedgerEntry> read(Table ledger, Expression filter, Function<String, String> query) {
-    try (Scratch copies = scratch.part()) {
-      String rows = lake.reader(copies).rows(ledger.schema(), TableReader.files(ledger, filter));
-      return lake.session().query(query.apply(rows), Ledger::entry);
-    }
+    String rows = reader.rows(ledger.schema(), TableReader.files(ledger, filter));
+    return lake.session().query(query.apply(rows), Ledger::entry);
   }
 
   private static LedgerEntry entry(ResultSet row) throws SQLException {

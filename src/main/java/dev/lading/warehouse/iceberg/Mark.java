@@ -1,5 +1,8 @@
 package dev.lading.warehouse.iceberg;
 
+import java.util.Map;
+import dev.lading.warehouse.AuditLayout;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
 
@@ -13,7 +16,17 @@ record Mark(String tableId, long sequence, String batchId) {
   private static final String SEQUENCE = "lading.sequence";
   static final String BATCH = "lading.batch";
 
+  private static final String LAYOUT = "lading.layout";
+
+  /** The properties that say in which form a table has Lading's records. */
+  static final Map<String, String> CURRENT_LAYOUT = Map.of(LAYOUT, "" + AuditLayout.CURRENT);
+
+  static void refuseNewerLayout(Table table) {
+    AuditLayout.refuseNewer(PropertyUtil.propertyAsInt(table.properties(), LAYOUT, 1), table.name());
+  }
+
   static Mark of(Table table) {
+    refuseNewerLayout(table);
     return new Mark(
         table.uuid().toString(),
         Long.parseLong(table.properties().getOrDefault(SEQUENCE, "0")),
@@ -29,6 +42,7 @@ record Mark(String tableId, long sequence, String batchId) {
         .updateProperties()
         .set(SEQUENCE, Long.toString(sequence))
         .set(BATCH, batchId)
+        .set(LAYOUT, Integer.toString(AuditLayout.CURRENT))
         .commit();
   }
 }
