@@ -2,8 +2,10 @@
 # shop.orders_raw in Glue. The files stay where they are, and no volume is needed.
 #
 # The Glue database shop must exist, with a location. The role needs to list and read shop-drop,
-# to read and write shop-lake, and to get, create and update tables in Glue. The chart must allow
-# the service account: --set 'runs.allowedServiceAccounts={shop-loader}'.
+# to read and write shop-lake, and in Glue GetDatabase, GetTable, CreateTable and UpdateTable on
+# shop and on audit, where the record of loaded files is kept. The first run creates audit, which
+# takes CreateDatabase; or create it yourself, with a location that the role may write.
+# The chart must allow the service account: --set 'runs.allowedServiceAccounts={shop-loader}'.
 apiVersion: v1
 kind: ServiceAccount
 metadata:

@@ -18,12 +18,18 @@ record Pass(List<Source> sources, List<List<String>> fileValues, Rules rules) {
   /** No attribute is likely to have this name, as one may have that of {@link Scan#FILE}. */
   private static final String FILE = Sql.name("lading file");
 
+  /** DuckDB copies a list for each file that looks into it, so a long one takes quadratic time. */
+  private static final int LONGEST_LIST = 250;
+
   /** The rows, unless only a check of each record can give them. */
   Optional<Rows> rows(Bench bench) {
     boolean masksResults =
         rules.attributes().stream()
             .anyMatch(each -> each.script() != null && rules.mask(each) != null);
-    if (rules.stored().isEmpty() || masksResults || !Program.onLines(rules).steps().isEmpty()) {
+    if (rules.stored().isEmpty()
+        || masksResults
+        || !Program.onLines(rules).steps().isEmpty()
+        || !Program.of(rules).fromReading().isEmpty()) {
       return Optional.empty();
     }
     return sources
@@ -114,8 +120,16 @@ record Pass(List<Source> sources, List<List<String>> fileValues, Rules rules) {
   }
 
   private static String ofFile(List<String> texts, String index) {
-    return texts.size() == 1
-        ? Sql.text(texts.get(0))
-        : "%s[%s::INT + 1]".formatted(Sql.list(texts), index);
+    if (texts.size() == 1) {
+      return Sql.text(texts.get(0));
+    }
+    StringBuilder choice = new StringBuilder("CASE");
+    for (int from = 0; from < texts.size(); from += LONGEST_LIST) {
+      int to = Math.min(from + LONGEST_LIST, texts.size());
+      choice.append(
+          " WHEN %1$s < %2$s THEN %3$s[%1$s::INT - %4$s + 1]"
+              .formatted(index, to, Sql.list(texts.subList(from, to)), from));
+    }
+    return choice + " END";
   }
 }

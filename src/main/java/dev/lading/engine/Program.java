@@ -21,8 +21,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fromRow the columns of a checked record that the steps may name
  * @param fromFile the {@link FileColumns} that they may name
+ * @param fromReading the facts of its reading that they name
  */
-public record Program(List<Column> fromRow, List<Column> fromFile, List<Step> steps) {
+public record Program(
+    List<Column> fromRow, List<Column> fromFile, List<RecordColumn> fromReading, List<Step> steps) {
   private static final Column LINE = new Column("value", Scalar.STRING);
 
   /**
@@ -49,7 +51,9 @@ public record Program(List<Column> fromRow, List<Column> fromFile, List<Step> st
   }
 
   public List<Column> inputs() {
-    return Stream.concat(fromRow.stream(), fromFile.stream()).toList();
+    return Stream.of(fromRow, fromFile, fromReading.stream().map(RecordColumn::column).toList())
+        .flatMap(List::stream)
+        .toList();
   }
 
   static Program of(Rules rules) {
@@ -73,7 +77,7 @@ public record Program(List<Column> fromRow, List<Column> fromFile, List<Step> st
       steps.add(waits ? steps.size() : 0, new Step("the filter", filter, null));
     }
     if (steps.isEmpty()) {
-      return new Program(List.of(), List.of(), steps);
+      return new Program(List.of(), List.of(), List.of(), steps);
     }
     List<Column> read = rules.columnsOf(rules.read());
     String all = steps.stream().map(Step::sql).collect(joining("\n"));
@@ -81,6 +85,12 @@ public record Program(List<Column> fromRow, List<Column> fromFile, List<Step> st
         read.stream().filter(column -> all.contains("*") || mentions(all, column)).toList(),
         FileColumns.ALL.stream()
             .filter(column -> mentions(all, column) && Column.find(read, column.name()).isEmpty())
+            .toList(),
+        Stream.of(RecordColumn.values())
+            .filter(
+                each ->
+                    mentions(all, each.column())
+                        && Column.find(read, each.column().name()).isEmpty())
             .toList(),
         steps);
   }
@@ -96,6 +106,7 @@ public record Program(List<Column> fromRow, List<Column> fromFile, List<Step> st
                 .noneMatch(each -> each.column().equalsIgnoreCase(LINE.name()));
     return new Program(
         List.of(LINE),
+        List.of(),
         List.of(),
         filter != null && testsLines ? List.of(new Step("the filter", filter, null)) : List.of());
   }

@@ -28,6 +28,8 @@ final class RowMaker implements AutoCloseable {
   private final Evaluator onRows;
   private final boolean filtersLines;
   private final LongAdder pending;
+  private final Source source;
+  private long number;
   private long roundings;
   private final int[] inputs;
   private final List<Output> outputs = new ArrayList<>();
@@ -45,6 +47,8 @@ final class RowMaker implements AutoCloseable {
 
   RowMaker(Jobs.Check job, Reading reading, Bench bench) {
     Rules rules = reading.rules();
+    source = job.survey().source();
+    number = source.recordsLoaded();
     pending = reading.roundings();
     ofLines = Program.onLines(rules);
     check = new RecordCheck(reading, job.survey().evidence());
@@ -90,9 +94,10 @@ final class RowMaker implements AutoCloseable {
       Fate stopped = filtersLines ? stop(ofLines, lines.get(index)) : null;
       Fate fate = stopped == null ? checked(records.get(index)) : stopped;
       fates.add(fate);
+      number++;
       rounded[index] = pending.sumThenReset();
       if (fate.row() != null) {
-        arguments.add(arguments(fate.row()));
+        arguments.add(arguments(fate.row(), requireNonNull(records.get(index).fields())));
       }
     }
     Iterator<List<@Nullable String>> results = onRows.evaluate(arguments).iterator();
@@ -124,12 +129,13 @@ final class RowMaker implements AutoCloseable {
     }
   }
 
-  private List<@Nullable String> arguments(List<Value> row) {
+  private List<@Nullable String> arguments(List<Value> row, Value.Fields fields) {
     List<@Nullable String> arguments = new ArrayList<>(inputs.length + fileValues.size());
     for (int field : inputs) {
       arguments.add(StagingFile.text(row.get(field)));
     }
     arguments.addAll(fileValues);
+    program.fromReading().forEach(each -> arguments.add(each.text(source, number, fields)));
     return arguments;
   }
 

@@ -10,17 +10,22 @@ import java.util.List;
 
 /** A file that is ready to be read: local, unpacked, in UTF-8 and with its layout known. */
 public final class Source {
+  static final String UNPACKED = "NONE";
+
   private final String name;
   private final Path path;
   private final Layout layout;
   private final long recordsLoaded;
   private final boolean part;
+  private final String compression;
 
   Source(String name, Path path, Layout layout, long recordsLoaded) {
-    this(name, path, layout, recordsLoaded, recordsLoaded > 0);
+    this(name, path, layout, recordsLoaded, recordsLoaded > 0, UNPACKED);
   }
 
-  private Source(String name, Path path, Layout layout, long recordsLoaded, boolean part) {
+  private Source(
+      String name, Path path, Layout layout, long recordsLoaded, boolean part, String compression) {
+    this.compression = compression;
     this.part = part;
     this.name = name;
     this.path = path;
@@ -47,6 +52,15 @@ public final class Source {
     return layout;
   }
 
+  /** How the file was packed when it landed, in capitals. */
+  String compression() {
+    return compression;
+  }
+
+  long recordsLoaded() {
+    return recordsLoaded;
+  }
+
   boolean isPartlyLoaded() {
     return recordsLoaded > 0;
   }
@@ -58,11 +72,15 @@ public final class Source {
 
   /** Some of the file's rows, which were copied to a path. */
   Source part(Path rows) {
-    return new Source(name, rows, layout, 0, true);
+    return new Source(name, rows, layout, 0, true, compression);
   }
 
   Source withLayout(Layout other) {
-    return new Source(name, path, other, recordsLoaded, part);
+    return new Source(name, path, other, recordsLoaded, part, compression);
+  }
+
+  Source packedAs(String other) {
+    return new Source(name, path, layout, recordsLoaded, part, other);
   }
 
   /** Reads the records that no earlier run has loaded. */

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Readies the files of one table: unpacks each, brings it to UTF-8 and finds its layout. */
 public final class SourceOpener {
+  /** The option with the one compression that a table's files may have, such as GZIP or NONE. */
+  public static final String REQUIRED_COMPRESSION = "requiredCompression";
+
   private final Session session;
   private final Scratch scratch;
   private final Rules rules;
@@ -57,6 +60,18 @@ public final class SourceOpener {
 
   /** Opens a file as a format, whatever its name and its table say, unless that is null. */
   public Source open(String name, Path file, @Nullable Format format) throws IOException {
+    Signature outer = Signature.of(file);
+    String found = outer.isCompression() || outer == Signature.ZIP ? outer.name() : Source.UNPACKED;
+    String required = rules.metadata().options().getOrDefault(REQUIRED_COMPRESSION, found);
+    if (!required.equals(found) && Files.size(file) > 0 && !name.endsWith(".replay")) {
+      throw new BrokenFileException(
+          "its compression is %s, where %s is declared; declare AUTO to take either"
+              .formatted(found, required));
+    }
+    return unpack(name, file, format).packedAs(found);
+  }
+
+  private Source unpack(String name, Path file, @Nullable Format format) throws IOException {
     Path plain = Unpacker.plain(file, scratch);
     Signature signature = Signature.of(plain);
     FileName parts = FileName.of(Locations.name(name));
@@ -133,7 +148,9 @@ public final class SourceOpener {
           return Optional.empty();
         }
       }
-      return Optional.of(new Source(whole.name(), whole.path(), whole.layout(), records));
+      return Optional.of(
+          new Source(whole.name(), whole.path(), whole.layout(), records)
+              .packedAs(whole.compression()));
     } catch (BrokenFileException | CharacterCodingException cutWithinARecord) {
       return Optional.empty();
     } finally {

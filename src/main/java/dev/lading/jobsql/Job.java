@@ -34,6 +34,11 @@ final class Job {
   final Map<String, Transformation> transformations = new LinkedHashMap<>();
 
   final List<Expectation> expectations = new ArrayList<>();
+
+  /** What every file must have, unless each may have its own. */
+  @Nullable String compression;
+
+  @Nullable String comment;
   @Nullable String filePattern;
   @Nullable DatePattern datePattern;
   @Nullable Moment startFrom;
@@ -78,9 +83,10 @@ final class Job {
   private boolean option(String option, Token token, Cursor cursor) {
     switch (option) {
       case "CONTENT_TYPE" -> contentType.read(cursor);
-      // A file's first bytes say whether it is packed, which meets each of these.
-      case "COMPRESSION" -> cursor.choice(option, List.of("AUTO", "GZIP", "NONE"));
-      case "COMMENT" -> cursor.text();
+      case "COMPRESSION" ->
+          compression =
+              cursor.accept("AUTO") ? null : cursor.choice(option, List.of("AUTO", "GZIP", "NONE"));
+      case "COMMENT" -> comment = cursor.text().value();
       case "FILE_PATTERN" -> filePattern = regularExpression(cursor.text());
       case "DATE_PATTERN" -> datePattern = datePattern(cursor.text());
       case "START_FROM" -> startFrom = cursor.accept("BEGINNING") ? null : moment(cursor);

@@ -1,5 +1,6 @@
 package dev.lading.jobsql;
 
+import dev.lading.project.Connection;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class LakeTable {
   private static final List<String> TYPES =
       List.of("STRING", "BIGINT", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP", "DECIMAL");
+  private static final List<String> LAKES =
+      List.of("iceberg", "fs", "spark", "hive", "local", "filesystem");
 
   final QualifiedName name;
   final String statement;
@@ -22,7 +25,11 @@ final class LakeTable {
   @Nullable Integer retentionDays;
   @Nullable String compression;
   @Nullable String comment;
-  private @Nullable Token retention;
+
+  /** The options that not every warehouse can act on, if they are given. */
+  @Nullable Token retention;
+
+  @Nullable Token codec;
 
   /** A column, with its type as YAML names it. */
   record Column(Token name, String type) {}
@@ -52,6 +59,20 @@ final class LakeTable {
           "TABLE_DATA_RETENTION needs one date among the partitions. Add PARTITIONED BY $event_date.");
     }
     statement = cursor.textSince(start);
+  }
+
+  /** Refuses an option that the catalog's kind of warehouse would pass over. */
+  void checkAgainst(Connection catalog) {
+    if (LAKES.contains(catalog.engine())) {
+      return;
+    }
+    Token ignored = codec != null || catalog.engine().equals("bigquery") ? codec : retention;
+    if (ignored != null) {
+      throw Cursor.unsupported(
+          ignored,
+          ignored + " in " + catalog.engine(),
+          "Take it out, or put the table in an Iceberg catalog.");
+    }
   }
 
   private static Column column(Cursor cursor) {
@@ -84,8 +105,10 @@ final class LakeTable {
   private boolean option(String option, Token token, Cursor cursor) {
     switch (option) {
       case "COMMENT" -> comment = cursor.text().value();
-      case "COMPRESSION" ->
-          compression = cursor.choice(option, List.of("SNAPPY", "GZIP")).toLowerCase(Locale.ROOT);
+      case "COMPRESSION" -> {
+        codec = token;
+        compression = cursor.choice(option, List.of("SNAPPY", "GZIP")).toLowerCase(Locale.ROOT);
+      }
       case "TABLE_DATA_RETENTION" -> {
         retention = token;
         retentionDays = cursor.number(1, 9999);

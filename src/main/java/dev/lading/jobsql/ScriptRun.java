@@ -96,6 +96,10 @@ public final class ScriptRun {
               .formatted(job.connection));
     }
     Connection warehouse = warehouse(table.name.catalog());
+    project
+        .connection(table.name.catalog().value())
+        .or(() -> Optional.ofNullable(warehouse))
+        .ifPresent(table::checkAgainst);
     Translation translation =
         new Translation(job, table, startedAt, () -> memory.firstRun(job, startedAt));
     return new Task(job, access, warehouse, translation.files());

@@ -2,6 +2,7 @@ package dev.lading.jobsql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lading.engine.RecordColumn;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,7 +16,11 @@ enum SystemColumn {
   COMMIT_TIME("timestamp"),
   FILE_NAME("string"),
   FILE_SIZE("long"),
-  FILE_LAST_MODIFIED("long");
+  FILE_LAST_MODIFIED("long"),
+  COMPRESSION("string"),
+  COMPRESSED_FILE_NAME("string"),
+  ROW_NUMBER("long"),
+  COLUMN_COUNT("long");
 
   /** As YAML names it. */
   final String type;
@@ -65,6 +70,12 @@ enum SystemColumn {
       case FILE_NAME -> "_metadata.file_name";
       case FILE_SIZE -> "_metadata.file_size";
       case FILE_LAST_MODIFIED -> "epoch_ms(_metadata.file_modification_time)";
+      case COMPRESSION -> RecordColumn.COMPRESSION.column().name();
+      case COMPRESSED_FILE_NAME ->
+          "CASE WHEN %s <> 'NONE' THEN _metadata.file_name END"
+              .formatted(COMPRESSION.sql(eventTime, now));
+      case ROW_NUMBER -> RecordColumn.ROW_NUMBER.column().name();
+      case COLUMN_COUNT -> RecordColumn.COLUMN_COUNT.column().name();
     };
   }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lading.engine.Shaping;
+import dev.lading.engine.SourceOpener;
 import dev.lading.engine.Sql;
 import dev.lading.load.Feed;
 import dev.lading.project.DatePattern;
@@ -71,8 +72,9 @@ record Translation(Job job, LakeTable table, Instant now, Supplier<Instant> firs
 
   private ObjectNode tableYaml() {
     ObjectNode yaml = object().put("name", table.name.table()).put("pattern", NOTHING);
-    if (table.comment != null) {
-      yaml.put("comment", table.comment);
+    String comment = table.comment != null ? table.comment : job.comment;
+    if (comment != null) {
+      yaml.put("comment", comment);
     }
     yaml.set("metadata", metadata());
     yaml.putArray("attributes").addAll(attributes());
@@ -106,6 +108,9 @@ record Translation(Job job, LakeTable table, Instant now, Supplier<Instant> firs
     metadata.putObject("writeStrategy").put("type", "APPEND");
     ObjectNode options =
         metadata.putObject("options").put("fixedFormat", "" + metadata.has("format"));
+    if (job.compression != null) {
+      options.put(SourceOpener.REQUIRED_COMPRESSION, job.compression);
+    }
     if (!job.excluded.isEmpty() || !job.transformations.isEmpty()) {
       options.put(
           Shaping.EXCLUDE, job.excluded.isEmpty() ? NOTHING : String.join("|", job.excluded));
@@ -116,7 +121,10 @@ record Translation(Job job, LakeTable table, Instant now, Supplier<Instant> firs
       sink.put("days", table.retentionDays);
     }
     if (table.compression != null) {
-      sink.putObject("options").put("write.parquet.compression-codec", table.compression);
+      sink.withObjectProperty("options").put("write.parquet.compression-codec", table.compression);
+    }
+    if (job.comment != null) {
+      sink.withObjectProperty("options").put("job." + job.name.folded() + ".comment", job.comment);
     }
     return metadata;
   }

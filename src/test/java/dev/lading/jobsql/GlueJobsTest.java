@@ -3,6 +3,7 @@ package dev.lading.jobsql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lading.cli.Cli;
 import dev.lading.storage.S3Server;
 import dev.lading.storage.StoredFile;
@@ -113,6 +114,34 @@ class GlueJobsTest {
     assertThat(rows("SELECT id, \"$event_date\" FROM shop.events_raw"))
         .containsExactly("-1," + lately);
     assertThat(report).contains("positive_id");
+  }
+
+  @Test
+  void commentsAndCompressionReachTheTable() throws IOException {
+    s3.write("s3://shop-drop/orders/a.json", "{\"id\":1}\n");
+
+    sql(
+        """
+        CREATE S3 CONNECTION shop_s3;
+        CREATE TABLE default_glue_catalog.shop.a COMPRESSION = GZIP COMMENT = 'Ann''s orders';
+        CREATE TABLE default_glue_catalog.shop.b;
+        CREATE JOB one COMMENT = 'Hourly'
+            AS COPY FROM S3 shop_s3 BUCKET = 'shop-drop' INTO default_glue_catalog.shop.a;
+        CREATE JOB two COMMENT = 'Daily'
+            AS COPY FROM S3 shop_s3 BUCKET = 'shop-drop' INTO default_glue_catalog.shop.b;
+        """);
+
+    JsonNode table = glue.table("shop", "a").orElseThrow();
+    assertThat(table.path("Description").asText()).isEqualTo("Ann's orders");
+    assertThat(glue.table("shop", "b").orElseThrow().path("Description").asText())
+        .isEqualTo("Daily");
+    JsonNode metadata =
+        new ObjectMapper().readTree(s3.read(table.at("/Parameters/metadata_location").asText()));
+    assertThat(metadata.at("/properties/job.one.comment").asText()).isEqualTo("Hourly");
+    Path data =
+        s3.storage().fetch(s3.storage().list("s3://shop-lake/shop/a/data", true).get(0), root);
+    assertThat(rows("SELECT DISTINCT compression FROM parquet_metadata('" + data + "')"))
+        .containsExactly("GZIP");
   }
 
   @Test

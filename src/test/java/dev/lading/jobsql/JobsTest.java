@@ -5,21 +5,36 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lading.cli.Cli;
+import dev.lading.engine.Session;
+import dev.lading.engine.Sql;
 import dev.lading.storage.BucketServer.Kind;
+import dev.lading.storage.Content;
 import dev.lading.storage.S3Server;
 import dev.lading.storage.StoredFile;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each clause does, with a DuckDB file as the catalog {@code lake}. */
 class JobsTest {
@@ -81,6 +96,10 @@ class JobsTest {
 
   private void deliver(String name, String content) {
     S3.write(bucket + "/in/" + name, content);
+  }
+
+  private void deliver(String name, Content content) {
+    S3.storage().put(bucket + "/in/" + name, content, null);
   }
 
   private String everythingWritten() throws IOException {
@@ -288,6 +307,145 @@ class JobsTest {
     assertThat(result.exitStatus()).isEqualTo(2);
     assertThat(result.err()).contains("script.sql, line 4, column 14", "READ_ONLY");
     assertThat(root.resolve("datasets")).doesNotExist();
+  }
+
+  /** No name has an extension, so only the clause can say what the files are. */
+  @ParameterizedTest
+  @ValueSource(strings = {"CSV", "TSV", "JSON", "XML", "PARQUET", "AVRO"})
+  void eachContentTypeLoads(String type) throws Exception {
+    deliver("a", sample(type));
+
+    run(job("", "CONTENT_TYPE = " + type, ""));
+
+    assertThat(columns()).containsExactly("id BIGINT", "city VARCHAR");
+    assertThat(rows("SELECT id, city FROM shop.t ORDER BY 1"))
+        .containsExactly("1,Oslo;N", "2,Rome");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"TSV", "JSON", "XML", "PARQUET", "AVRO"})
+  void autoKnowsAFileByItsContent(String type) throws Exception {
+    deliver("a", sample(type));
+
+    run(job("($row_number BIGINT)", "", ""));
+
+    assertThat(rows("SELECT id, city, \"$row_number\" FROM shop.t ORDER BY 1"))
+        .containsExactly("1,Oslo;N,1", "2,Rome,2");
+  }
+
+  private Content sample(String type) throws Exception {
+    Path file = root.resolve("sample");
+    switch (type) {
+      case "CSV" -> Files.writeString(file, "id,city\n1,Oslo;N\n2,Rome\n");
+      case "TSV" -> Files.writeString(file, "id\tcity\n1\tOslo;N\n2\tRome\n");
+      case "JSON" ->
+          Files.writeString(file, "[{\"id\":1,\"city\":\"Oslo;N\"},{\"id\":2,\"city\":\"Rome\"}]");
+      case "XML" ->
+          Files.writeString(
+              file,
+              "<all><one><id>1</id><city>Oslo;N</city></one><one><id>2</id><city>Rome</city></one></all>");
+      case "PARQUET" -> {
+        try (Session session = Session.open("", false, root, ZoneOffset.UTC)) {
+          session.execute(
+              "COPY (FROM (VALUES (1, 'Oslo;N'), (2, 'Rome')) AS t(id, city)) TO %s (FORMAT parquet)"
+                  .formatted(Sql.text(file.toString())));
+        }
+      }
+      default -> {
+        Schema schema =
+            SchemaBuilder.record("t")
+                .fields()
+                .requiredLong("id")
+                .requiredString("city")
+                .endRecord();
+        try (DataFileWriter<GenericRecord> avro =
+            new DataFileWriter<>(new GenericDatumWriter<>())) {
+          avro.create(schema, file.toFile());
+          avro.append(new GenericRecordBuilder(schema).set("id", 1L).set("city", "Oslo;N").build());
+          avro.append(new GenericRecordBuilder(schema).set("id", 2L).set("city", "Rome").build());
+        }
+      }
+    }
+    return Content.of(file);
+  }
+
+  private static Content gzip(String text) {
+    return output -> {
+      try (OutputStream packed = new GZIPOutputStream(output)) {
+        packed.write(text.getBytes(StandardCharsets.UTF_8));
+      }
+    };
+  }
+
+  @ParameterizedTest
+  @CsvSource({"GZIP, packed, NONE", "NONE, plain, GZIP"})
+  void aFileWithAnotherCompressionIsRefused(String declared, String loaded, String other)
+      throws IOException {
+    deliver("a.csv", "kind,id\nplain,1\n");
+    deliver("b.csv", gzip("kind,id\npacked,2\n"));
+
+    Cli.Result result = sql(job("", "COMPRESSION = " + declared, ""));
+
+    assertThat(result.exitStatus()).isEqualTo(3);
+    assertThat(result.out()).contains("its compression is " + other);
+    assertThat(rows("SELECT kind FROM shop.t")).containsExactly(loaded);
+  }
+
+  @Test
+  void systemColumnsSayHowEachRecordWasRead() throws IOException {
+    String script =
+        job(
+            "(id BIGINT, $row_number BIGINT, $column_count BIGINT, $compression STRING, $compressed_file_name STRING)",
+            "COMPRESSION = AUTO",
+            "WITH EXPECTATION wanted EXPECT id <> 2 ON VIOLATION DROP");
+    deliver("a.csv", "id,note\n1,\"two\nlines\"\n2,x\n?,y\n3,z\n");
+    deliver("b.csv.gz", gzip("id,note,more\n5,x,y\n"));
+    run(script);
+    deliver("a.csv", "id,note\n1,\"two\nlines\"\n2,x\n?,y\n3,z\n4,added\n");
+    run(script);
+
+    assertThat(
+            rows(
+                "SELECT id, \"$row_number\", \"$column_count\", \"$compression\", \"$compressed_file_name\" FROM shop.t ORDER BY 1"))
+        .containsExactly("1,1,2,NONE,", "3,4,2,NONE,", "4,5,2,NONE,", "5,1,3,GZIP,b.csv.gz");
+  }
+
+  @Test
+  void timesOfTheRunAndOfTheFileAreStored() throws IOException {
+    deliver("a.csv", "id\n1\n");
+    long written = S3.storage().list(bucket + "/in", true).get(0).modified().toEpochMilli();
+    long before = System.currentTimeMillis();
+
+    run(
+        job(
+            "($commit_time TIMESTAMP, $event_timestamp TIMESTAMP, $source_time TIMESTAMP, $file_last_modified BIGINT)",
+            "",
+            ""));
+
+    assertThat(
+            rows(
+                "SELECT \"$file_last_modified\", \"$source_time\" = \"$commit_time\", \"$event_timestamp\" = \"$commit_time\" FROM shop.t"))
+        .containsExactly(written + ",true,true");
+    assertThat(Long.parseLong(rows("SELECT epoch_ms(\"$commit_time\") FROM shop.t").get(0)))
+        .isBetween(before, System.currentTimeMillis());
+  }
+
+  @Test
+  void quotesAreEscapedAsTheJobSays() throws IOException {
+    deliver("a.csv", "id,note\n1,\"a~\"b\"\n");
+
+    run(job("", "CONTENT_TYPE = (TYPE = CSV QUOTE_ESCAPE_CHAR = '~' INFER_TYPES = TRUE)", ""));
+
+    assertThat(rows("SELECT id FROM shop.t WHERE note = 'a\"b'")).containsExactly("1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"COMPRESSION = GZIP", "TABLE_DATA_RETENTION = 3 DAYS"})
+  void whatOnlyALakeCanDoIsRefusedElsewhere(String option) throws IOException {
+    Cli.Result result = sql(job("PARTITIONED BY $event_date " + option, "", ""));
+
+    assertThat(result.exitStatus()).isEqualTo(2);
+    assertThat(result.err()).contains("line 1, column 53", option.split(" ", 2)[0] + " in duckdb");
   }
 
   @Test

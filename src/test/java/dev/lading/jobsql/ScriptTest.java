@@ -75,7 +75,7 @@ class ScriptTest {
           CREATE TABLE g.d.t (a DATE) PRIMARY KEY a          | 29 | support PRIMARY KEY.
           CREATE TABLE g.d.t GLOBALLY_UNIQUE_KEYS = TRUE     | 20 | GLOBALLY_UNIQUE_KEYS of a table
           CREATE TABLE g.d.t TABLE_DATA_RETENTION = 3 DAYS   | 20 | needs one date
-          CREATE TABLE g.d.t PARTITIONED BY $row_number      | 35 | the system column $row_number
+          CREATE TABLE g.d.t PARTITIONED BY $source_id      | 35 | the system column $source_id
           CREATE TABLE g.d.t CREATE TABLE g.d.u              | 20 | expected the ;
           CREATE TABLE g.d.t; CREATE TABLE G.D.T             | 21 | created twice
           CREATE TABLE g.d.t /* open                         | 20 | never closed

@@ -1,6 +1,5 @@
 package dev.lading.warehouse.iceberg;
 
-import java.util.HashSet;
 import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
@@ -9,6 +8,7 @@ import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.ColumnChange;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

@@ -40,7 +40,12 @@ final class IcebergLoad implements TableLoad {
   private boolean applied;
 
   IcebergLoad(
-      Lake lake, Journal journal, Failures failures, Target target, Evolution.Aim aim, @Nullable Table existing) {
+      Lake lake,
+      Journal journal,
+      Failures failures,
+      Target target,
+      Evolution.Aim aim,
+      @Nullable Table existing) {
     this.lake = lake;
     this.journal = journal;
     this.failures = failures;

@@ -1,14 +1,7 @@
 package dev.lading.warehouse.iceberg;
 
-import java.util.Set;
-import java.util.HashSet;
-import java.util.Comparator;
-import java.util.Collections;
-import org.apache.iceberg.types.Comparators;
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.lading.engine.Scratch;
 import dev.lading.engine.Sql;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType.Scalar;
@@ -19,9 +12,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.PartitionSpec;
@@ -29,6 +26,8 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.types.Comparators;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds and makes the audit tables, and reads the one among them that is the ledger.
@@ -63,7 +62,11 @@ record Ledger(Lake lake, String schema, TableReader reader) {
         .orElseGet(
             () ->
                 lake.create(
-                    nameOf(table), columns, PartitionSpec.unpartitioned(), Mark.CURRENT_LAYOUT, target));
+                    nameOf(table),
+                    columns,
+                    PartitionSpec.unpartitioned(),
+                    Mark.CURRENT_LAYOUT,
+                    target));
   }
 
   /**
@@ -112,16 +115,20 @@ record Ledger(Lake lake, String schema, TableReader reader) {
   List<LedgerEntry> latelyArchived(Table ledger, String domain) {
     Set<@Nullable String> seen = new HashSet<>();
     return read(
-        ledger,
-        Expressions.and(Expressions.equal("domain", domain), Expressions.notNull("archive_path")),
-        rows ->
-            """
+            ledger,
+            Expressions.and(
+                Expressions.equal("domain", domain), Expressions.notNull("archive_path")),
+            rows ->
+                """
             FROM (
               SELECT %s, timestamp FROM (%s) WHERE archive_path IS NOT NULL AND domain = %s
               ORDER BY timestamp DESC LIMIT 10000)
             QUALIFY epoch(timestamp) > max(epoch(timestamp)) OVER () - 86400
             ORDER BY timestamp DESC"""
-                .formatted(ENTRY, rows, Sql.text(domain))).stream().filter(entry -> seen.add(entry.archivePath())).toList();
+                    .formatted(ENTRY, rows, Sql.text(domain)))
+        .stream()
+        .filter(entry -> seen.add(entry.archivePath()))
+        .toList();
   }
 
   boolean has(String batchId) {

@@ -1,10 +1,10 @@
 package dev.lading.warehouse.iceberg;
 
-import java.util.Map;
 import dev.lading.warehouse.AuditLayout;
-import org.apache.iceberg.util.PropertyUtil;
+import java.util.Map;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.util.PropertyUtil;
 
 /**
  * The last batch that a table took. It is kept in the table's properties, which outlive the expiry
@@ -22,7 +22,8 @@ record Mark(String tableId, long sequence, String batchId) {
   static final Map<String, String> CURRENT_LAYOUT = Map.of(LAYOUT, "" + AuditLayout.CURRENT);
 
   static void refuseNewerLayout(Table table) {
-    AuditLayout.refuseNewer(PropertyUtil.propertyAsInt(table.properties(), LAYOUT, 1), table.name());
+    AuditLayout.refuseNewer(
+        PropertyUtil.propertyAsInt(table.properties(), LAYOUT, 1), table.name());
   }
 
   static Mark of(Table table) {

@@ -1,6 +1,7 @@
 package dev.lading.warehouse.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lading.cli.Cli;
 import dev.lading.load.Rig;
@@ -35,7 +36,10 @@ class LedgerTest {
   /** Files of the ledger are passed over by their bounds, and UTF-16 sorts the last two wrongly. */
   @Test
   void everyPathIsFoundWhereverItSorts() {
-    String[] names = {"t_a.csv", "t_" + "z".repeat(150) + ".csv", "t_\ufb01.csv", "t_\ud83d\ude00.csv"};
+    assumeTrue("UTF-8".equals(System.getProperty("sun.jnu.encoding")), "file names are Unicode");
+    String[] names = {
+      "t_a.csv", "t_" + "z".repeat(150) + ".csv", "t_\ufb01.csv", "t_\ud83d\ude00.csv"
+    };
     Rig rig = Lakes.rig(folder).table("t", "", "{name: id, type: long}");
     for (String name : names) {
       rig.land(name, "id", "1").load();
@@ -62,7 +66,8 @@ class LedgerTest {
     assertThat(Lakes.table(folder, "shop.t").schema().columns())
         .map((NestedField column) -> column.name() + " " + column.type())
         .containsExactly("id string", "day date", "note string");
-    assertThat(rig.rows("FROM @t ORDER BY day")).containsExactly("1,2024-03-01,a", "007,2024-03-02,b");
+    assertThat(rig.rows("FROM @t ORDER BY day"))
+        .containsExactly("1,2024-03-01,a", "007,2024-03-02,b");
     assertThat(rig.land("t_1.csv", "id,day,note", "1,2024-03-01,a").load().rowsLoaded()).isZero();
   }
 }
