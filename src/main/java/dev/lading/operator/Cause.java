@@ -1,7 +1,7 @@
 package dev.lading.operator;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import dev.lading.resource.RunSummary;
+import dev.lading.report.Text;
 
 /** Why a run waits or failed, or why a spec is refused. */
 public record Cause(
@@ -10,6 +10,6 @@ public record Cause(
     @JsonPropertyDescription("In a sentence.") String message) {
 
   public Cause {
-    message = RunSummary.shorten(message, 800);
+    message = Text.shorten(message, 800);
   }
 }

@@ -1,6 +1,6 @@
 package dev.lading.operator;
 
-import dev.lading.resource.RunSummary;
+import dev.lading.report.Text;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -16,7 +16,7 @@ record Events(KubernetesClient client) {
   private static final Logger LOG = LoggerFactory.getLogger(Events.class);
 
   void announce(AutoLoad resource, Notice notice, Instant now) {
-    LOG.info("{}/{}: {}", resource.namespace(), resource.name(), notice.message());
+    LOG.info("{}/{}: {}", resource.namespace(), resource.name(), Text.printable(notice.message()));
     String name = Labels.childName(resource, notice.reason().toLowerCase(Locale.ROOT));
     String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
     var events = client.v1().events().inNamespace(resource.namespace());
@@ -25,7 +25,7 @@ record Events(KubernetesClient client) {
       Event event = earlier == null ? first(resource, name, time) : earlier;
       event.setType(notice.type());
       event.setReason(notice.reason());
-      event.setMessage(RunSummary.shorten(notice.message(), 1024));
+      event.setMessage(Text.shorten(notice.message(), 1024));
       event.setLastTimestamp(time);
       event.setCount(event.getCount() + 1);
       if (earlier == null) {

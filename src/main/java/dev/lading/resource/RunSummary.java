@@ -13,6 +13,7 @@ import dev.lading.report.FileReport.Outcome;
 import dev.lading.report.Report;
 import dev.lading.report.TableReport;
 import dev.lading.report.TaskReport;
+import dev.lading.report.Text;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -52,37 +53,13 @@ public record RunSummary(
   public RunSummary {
     schemaChanges = bounded(schemaChanges);
     tasks = bounded(tasks);
-    error = error == null ? null : shorten(error, ERROR_LENGTH);
-  }
-
-  /** Of a run without tasks. */
-  public RunSummary(
-      long filesLoaded,
-      long filesRefused,
-      long filesWaiting,
-      long rowsLoaded,
-      long rowsRejected,
-      long schemaChangeCount,
-      List<String> schemaChanges,
-      @Nullable String error) {
-    this(
-        filesLoaded,
-        filesRefused,
-        filesWaiting,
-        rowsLoaded,
-        rowsRejected,
-        schemaChangeCount,
-        schemaChanges,
-        0,
-        0,
-        List.of(),
-        error);
+    error = error == null ? null : fit(error, ERROR_LENGTH);
   }
 
   private static List<String> bounded(@Nullable List<String> lines) {
     return requireNonNullElse(lines, List.<String>of()).stream()
         .limit(CHANGES)
-        .map(line -> shorten(line, CHANGE_LENGTH))
+        .map(line -> fit(line, CHANGE_LENGTH))
         .toList();
   }
 
@@ -158,11 +135,9 @@ public record RunSummary(
         retry.error);
   }
 
-  /** A text of at most so many characters, for a status, where every part must be bounded. */
-  public static String shorten(String text, int length) {
-    return text.codePointCount(0, text.length()) <= length
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, length - 1)) + "…";
+  /** A status is bounded, and kubectl prints it to a terminal. */
+  private static String fit(String text, int length) {
+    return Text.shorten(Text.printable(text), length);
   }
 
   private static long count(Report report, Outcome outcome) {

@@ -66,7 +66,7 @@ class ArchiveTest extends SiteTest {
       Files.createLink(incoming.resolve(name), incoming.resolve("t_1.csv"));
     }
 
-    new Steps(step -> {}).run(site);
+    site.load();
 
     assertThat(site.files("datasets/archive/d")).hasSize(4);
     assertThat(site.rows("SELECT id FROM d.t UNION ALL SELECT id FROM d.u")).hasSize(4);

@@ -29,8 +29,19 @@ class RunSummaryTest {
                 2,
                 1,
                 List.of("sales.orders: added note"),
+                0,
+                0,
+                List.of(),
                 "sales.orders: b.csv was refused: it is cut short"));
     assertThat(message).doesNotContain("Ada");
+  }
+
+  @Test
+  void cannotDriveATerminal() {
+    RunSummary summary = RunSummary.of(report(List.of("added \u001b[2J"), "it is\nodd"));
+
+    assertThat(summary.schemaChanges()).containsExactly("sales.orders: added \\u001b[2J");
+    assertThat(summary.error()).endsWith("it is\\nodd");
   }
 
   @ParameterizedTest
@@ -43,7 +54,7 @@ class RunSummaryTest {
     assertThat(message.getBytes(UTF_8).length).isLessThanOrEqualTo(4096);
     RunSummary summary = RunSummary.fromMessage(message).orElseThrow();
     assertThat(summary.schemaChangeCount()).isEqualTo(500);
-    assertThat(summary.error()).endsWith(character + "…");
+    assertThat(summary.error()).endsWith(character.replace("\1", "") + "…");
   }
 
   @ParameterizedTest
