@@ -21,8 +21,11 @@
       <includes>
         <include>*.md</include>
         <include>LICENSE*</include>
+        <include>charts/**</include>
+        <include>crds/**</include>
         <include>docs/**</include>
         <include>examples/**</include>
+        <include>schema/**</include>
       </includes>
       <excludes>
         <exclude>examples/quickstart/project/**</exclude>

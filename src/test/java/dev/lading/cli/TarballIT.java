@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lading.cli.Cli.Result;
+import dev.lading.docs.Pages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +43,18 @@ class TarballIT {
   @Test
   void knowsItsVersion() throws Exception {
     assertThat(succeed(project, "lading --version").out()).matches("lading \\d+\\.\\d+\\S+\n");
+  }
+
+  @Test
+  void readmeHoldsForItWordForWord() throws Exception {
+    String commands =
+        Pages.blocks("sh")
+            .map(Pages.Block::text)
+            .filter(text -> text.startsWith("tar -xzf lading-"))
+            .findFirst()
+            .orElseThrow();
+
+    assertThat(succeed(project, "ln -s \"$TARBALL\" .\n" + commands).out()).contains("Loaded 15 rows");
   }
 
   @Test
