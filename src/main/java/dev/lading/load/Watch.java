@@ -130,7 +130,7 @@ public final class Watch {
   private Sight look(Instant now) {
     Project project = Project.open(storage, request.projectAt(now));
     Settling settling = new Settling(storage, true, project.settings().settle());
-    String metadata = Locations.join(project.root(), "metadata");
+    String metadata = project.metadataFolder();
     Set<StoredFile> files = new HashSet<>(storage.trusting(metadata).list(metadata, true));
     boolean inBucket = Locations.isUrl(project.root()) || Locations.isUrl(project.area("incoming"));
     for (String name : request.domainsOf(project)) {

@@ -54,7 +54,8 @@ class TarballIT {
             .findFirst()
             .orElseThrow();
 
-    assertThat(succeed(project, "ln -s \"$TARBALL\" .\n" + commands).out()).contains("Loaded 15 rows");
+    assertThat(succeed(project, "ln -s \"$TARBALL\" .\n" + commands).out())
+        .contains("Loaded 15 rows");
   }
 
   @Test

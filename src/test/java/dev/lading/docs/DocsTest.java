@@ -73,7 +73,10 @@ class DocsTest {
   @MethodSource("dev.lading.docs.Pages#all")
   void linksLeadSomewhere(Path page) {
     Stream<String> links =
-        Pattern.compile("]\\(([\\w./#-]+)\\)").matcher(Pages.read(page)).results().map(found -> found.group(1));
+        Pattern.compile("]\\(([\\w./#-]+)\\)")
+            .matcher(Pages.read(page))
+            .results()
+            .map(found -> found.group(1));
 
     assertThat(links.filter(link -> !exists(page, link))).isEmpty();
   }
@@ -119,7 +122,8 @@ class DocsTest {
             .collect(toMap(found -> found.group(), found -> "value", (one, same) -> one));
     return Project.open(
         new LocalStorage(),
-        new ProjectRequest(root.toString(), environment, Map.of(), List.of(), ProjectRequest.Overrides.NONE));
+        new ProjectRequest(
+            root.toString(), environment, Map.of(), List.of(), ProjectRequest.Overrides.NONE));
   }
 
   private Path write(String path, String text) throws IOException {

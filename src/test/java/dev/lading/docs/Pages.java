@@ -31,7 +31,9 @@ public final class Pages {
   public static Stream<Block> blocks(String language) {
     Pattern fenced = Pattern.compile("(?ms)^```" + language + "\n(.*?)^```$");
     return all().stream()
-        .flatMap(page -> fenced.matcher(read(page)).results().map(found -> new Block(page, found.group(1))));
+        .flatMap(
+            page ->
+                fenced.matcher(read(page)).results().map(found -> new Block(page, found.group(1))));
   }
 
   static String read(Path page) {

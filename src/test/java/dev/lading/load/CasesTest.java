@@ -107,19 +107,25 @@ class CasesTest {
     assertThat(refused).isNotEmpty();
     for (JsonNode file : refused) {
       assertThat(root.resolve("datasets/incoming/d").resolve(file.get("name").asText())).exists();
-      assertThat(rows("SELECT path FROM audit.files")).doesNotContain(List.of(file.get("name").asText()));
+      assertThat(rows("SELECT path FROM audit.files"))
+          .doesNotContain(List.of(file.get("name").asText()));
     }
-    assertThat(rows("SELECT coalesce(sum(estimated_size), 0) FROM duckdb_tables() WHERE schema_name = 'd'"))
+    assertThat(
+            rows(
+                "SELECT coalesce(sum(estimated_size), 0) FROM duckdb_tables() WHERE schema_name = 'd'"))
         .isEqualTo(rows("SELECT coalesce(sum(countAccepted), 0) FROM audit.audit WHERE success"));
   }
 
   /** As DuckDB spells them, which is how the cases do. */
   private List<List<String>> rows(String sql) throws SQLException {
-    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + root.resolve("datasets/duckdb.db"));
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:duckdb:" + root.resolve("datasets/duckdb.db"));
         Statement statement = connection.createStatement()) {
       statement.execute("SET autoinstall_known_extensions = false; SET TimeZone = 'UTC'");
       List<List<String>> rows = new ArrayList<>();
-      for (ResultSet result = statement.executeQuery("SELECT COLUMNS(*)::VARCHAR FROM (" + sql + ")"); result.next(); ) {
+      for (ResultSet result =
+              statement.executeQuery("SELECT COLUMNS(*)::VARCHAR FROM (" + sql + ")");
+          result.next(); ) {
         List<String> row = new ArrayList<>();
         for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
           row.add(result.getString(column));
@@ -132,7 +138,9 @@ class CasesTest {
 
   private static List<Path> below(Path folder, String ending) throws IOException {
     try (Stream<Path> all = Files.walk(folder)) {
-      return all.filter(file -> Files.isRegularFile(file) && file.toString().endsWith(ending)).sorted().toList();
+      return all.filter(file -> Files.isRegularFile(file) && file.toString().endsWith(ending))
+          .sorted()
+          .toList();
     }
   }
 }

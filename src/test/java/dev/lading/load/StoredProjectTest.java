@@ -31,9 +31,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class StoredProjectTest {
   private static final Path STORED = Path.of("src/test/stored");
   private static final List<String> DOMAINS = List.of("shop", "lake");
-  private static final String FIRST = "Order No,zip,total,day\n1,02134,5,31/01/2024\n2,10001,7,01/02/2024\n";
-  private static final String SECOND = "Order No,zip,total,day,note\n3,00501,2.5,02/02/2024,new\n4,too,many,cells,in,here\n";
-  private static final String EVENTS = "{\"id\":1,\"user\":{\"name\":\"Ada\",\"tags\":[\"a\",\"b\"]},\"at\":\"2024-03-01T06:00:00+01:00\"}\n";
+  private static final String FIRST =
+      "Order No,zip,total,day\n1,02134,5,31/01/2024\n2,10001,7,01/02/2024\n";
+  private static final String SECOND =
+      "Order No,zip,total,day,note\n3,00501,2.5,02/02/2024,new\n4,too,many,cells,in,here\n";
+  private static final String EVENTS =
+      "{\"id\":1,\"user\":{\"name\":\"Ada\",\"tags\":[\"a\",\"b\"]},\"at\":\"2024-03-01T06:00:00+01:00\"}\n";
 
   private final S3Server server = new S3Server();
   private final String lake = server.createBucket("stored");
@@ -42,7 +45,8 @@ class StoredProjectTest {
   private long clock;
 
   static Stream<Path> releases() {
-    return Stream.of(STORED.toFile().listFiles()).map(release -> release.toPath().resolve("project.zip"));
+    return Stream.of(STORED.toFile().listFiles())
+        .map(release -> release.toPath().resolve("project.zip"));
   }
 
   @AfterEach
@@ -57,22 +61,31 @@ class StoredProjectTest {
     run("validate");
 
     for (String domain : DOMAINS) {
-      assertThat(rows(domain, "SELECT id, \"user\".tags[2], epoch(\"at\")::BIGINT FROM @.events")).containsExactly("1,b,1709269200");
-      assertThat(rows(domain, "SELECT path, line, text FROM audit.rejected")).containsExactly("orders_2.csv,3,\"4,too,many,cells,in,here\"");
-      assertThat(rows(domain, "SELECT sum(countAccepted), sum(countRejected) FROM audit.audit")).containsExactly("4,1");
+      assertThat(rows(domain, "SELECT id, \"user\".tags[2], epoch(\"at\")::BIGINT FROM @.events"))
+          .containsExactly("1,b,1709269200");
+      assertThat(rows(domain, "SELECT path, line, text FROM audit.rejected"))
+          .containsExactly("orders_2.csv,3,\"4,too,many,cells,in,here\"");
+      assertThat(rows(domain, "SELECT sum(countAccepted), sum(countRejected) FROM audit.audit"))
+          .containsExactly("4,1");
       String yaml = Files.readString(root.resolve("metadata/load/" + domain + "/orders.sl.yml"));
 
       // The ledger knows one file, and the start of another. The day's order is in the YAML.
       deliver(domain, "orders_2.csv", SECOND);
       deliver(domain, "orders_1.csv", FIRST + "5,00000,9,03/02/2024\n");
       for (Path replay : files(root.resolve("datasets/replay/" + domain))) {
-        String mended = Files.readString(replay).replace("too,many,cells,in,here", "04004,1.5,04/02/2024,mended");
+        String mended =
+            Files.readString(replay)
+                .replace("too,many,cells,in,here", "04004,1.5,04/02/2024,mended");
         deliver(domain, replay.getFileName().toString(), mended);
       }
       run("autoload", "--domains", domain);
 
       String total = domain.equals("lake") ? "total_decimal" : "total";
-      assertThat(rows(domain, "SELECT order_no, zip, %s::DECIMAL(9,1), day, note FROM @.orders ORDER BY 1".formatted(total)))
+      assertThat(
+              rows(
+                  domain,
+                  "SELECT order_no, zip, %s::DECIMAL(9,1), day, note FROM @.orders ORDER BY 1"
+                      .formatted(total)))
           .containsExactly(
               "1,02134,5.0,2024-01-31,",
               "2,10001,7.0,2024-02-01,",
@@ -97,7 +110,8 @@ class StoredProjectTest {
           connections:
             shop: {type: jdbc, options: {url: "jdbc:duckdb:{{SL_ROOT}}/datasets/duckdb.db"}}
             lake: {type: iceberg, options: {warehouse: "%s"}}
-        """.formatted(lake));
+        """
+            .formatted(lake));
     write("metadata/env.sl.yml", "env: {TARGET: shop}\n");
     write("metadata/load/lake/_config.sl.yml", "load: {metadata: {sink: {connectionRef: lake}}}\n");
     for (String domain : DOMAINS) {
@@ -109,12 +123,15 @@ class StoredProjectTest {
     }
     Path release = Files.createDirectories(STORED.resolve(System.getProperty("store")));
     assertThat(release.resolve("project.zip")).doesNotExist();
-    try (FileSystem zip = FileSystems.newFileSystem(release.resolve("project.zip"), Map.of("create", "true"))) {
+    try (FileSystem zip =
+        FileSystems.newFileSystem(release.resolve("project.zip"), Map.of("create", "true"))) {
       for (Path file : files(root)) {
         put(zip.getPath("project", root.relativize(file).toString()), Files.readAllBytes(file));
       }
       for (StoredFile object : server.storage().list(lake, true)) {
-        put(zip.getPath("lake", object.path().substring(lake.length())), server.storage().read(object));
+        put(
+            zip.getPath("lake", object.path().substring(lake.length())),
+            server.storage().read(object));
       }
     }
   }
@@ -122,7 +139,9 @@ class StoredProjectTest {
   private void unpack(Path file) throws IOException {
     try (FileSystem zip = FileSystems.newFileSystem(file)) {
       for (Path entry : files(zip.getPath("/project"))) {
-        put(root.resolve(entry.toString().substring("/project/".length())), Files.readAllBytes(entry));
+        put(
+            root.resolve(entry.toString().substring("/project/".length())),
+            Files.readAllBytes(entry));
       }
       for (Path entry : files(zip.getPath("/lake"))) {
         Content content = output -> Files.copy(entry, output);
@@ -133,7 +152,10 @@ class StoredProjectTest {
 
   /** In the SQL, {@code @} stands for the domain, which is also its connection's name. */
   private List<String> rows(String domain, String sql) {
-    return run("query", "--options=TARGET=" + domain, "--format=csv", sql.replace("@", domain)).lines().skip(1).toList();
+    return run("query", "--options=TARGET=" + domain, "--format=csv", sql.replace("@", domain))
+        .lines()
+        .skip(1)
+        .toList();
   }
 
   private String run(String... arguments) {
@@ -143,7 +165,9 @@ class StoredProjectTest {
   }
 
   private void deliver(String domain, String name, String text) throws IOException {
-    Files.setLastModifiedTime(write("datasets/incoming/" + domain + "/" + name, text), FileTime.fromMillis(clock += 1000));
+    Files.setLastModifiedTime(
+        write("datasets/incoming/" + domain + "/" + name, text),
+        FileTime.fromMillis(clock += 1000));
   }
 
   private Path write(String path, String text) throws IOException {

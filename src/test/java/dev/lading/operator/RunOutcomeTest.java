@@ -21,7 +21,8 @@ class RunOutcomeTest {
 
   @Test
   void theSummaryReachesTheStatusAndTheEvents() {
-    RunSummary summary = new RunSummary(2, 0, 1, 40, 3, 1, List.of("sales.orders: added a"), 0, 0, List.of(), null);
+    RunSummary summary =
+        new RunSummary(2, 0, 1, 40, 3, 1, List.of("sales.orders: added a"), 0, 0, List.of(), null);
 
     sales.pod(exited(0, summary));
 

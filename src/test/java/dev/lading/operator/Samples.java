@@ -43,7 +43,8 @@ final class Samples {
   }
 
   static RunSummary summary(long rowsLoaded, String error) {
-    return new RunSummary(rowsLoaded == 0 ? 0 : 1, 0, 0, rowsLoaded, 0, 0, List.of(), 0, 0, List.of(), error);
+    return new RunSummary(
+        rowsLoaded == 0 ? 0 : 1, 0, 0, rowsLoaded, 0, 0, List.of(), 0, 0, List.of(), error);
   }
 
   static Pod podOf(Job job, Instant created, PodStatus status) {

@@ -27,7 +27,8 @@ class StoredResourceTest {
   private static final Path STORED = Path.of("src/test/stored");
 
   static Stream<Path> releases() {
-    return Stream.of(STORED.toFile().listFiles()).map(release -> release.toPath().resolve("autoload.yaml"));
+    return Stream.of(STORED.toFile().listFiles())
+        .map(release -> release.toPath().resolve("autoload.yaml"));
   }
 
   @ParameterizedTest
@@ -35,7 +36,8 @@ class StoredResourceTest {
   void everyFieldIsStillInTheModelAndTheCrd(Path file) throws IOException {
     JsonNode stored = new YAMLMapper().readTree(file.toFile());
     JsonNode again = new YAMLMapper().readTree(Serialization.KUBERNETES.asYaml(read(file)));
-    JSONSchemaProps schema = CrdGenerator.generate().getSpec().getVersions().get(0).getSchema().getOpenAPIV3Schema();
+    JSONSchemaProps schema =
+        CrdGenerator.generate().getSpec().getVersions().get(0).getSchema().getOpenAPIV3Schema();
 
     for (String part : List.of("spec", "status")) {
       assertKept(part, stored.get(part), again.path(part), schema.getProperties().get(part));
@@ -85,17 +87,22 @@ class StoredResourceTest {
     cluster.request("again");
     cluster.pod(Samples.exited(3, Samples.summary(0, "orders.csv was refused.")));
     Path release = Files.createDirectories(STORED.resolve(System.getProperty("store")));
-    Files.writeString(release.resolve("autoload.yaml"), Serialization.KUBERNETES.asYaml(cluster.resource), StandardOpenOption.CREATE_NEW);
+    Files.writeString(
+        release.resolve("autoload.yaml"),
+        Serialization.KUBERNETES.asYaml(cluster.resource),
+        StandardOpenOption.CREATE_NEW);
   }
 
   /** The API server would prune a field that the CRD lacks. */
-  private static void assertKept(String path, JsonNode stored, JsonNode again, JSONSchemaProps schema) {
+  private static void assertKept(
+      String path, JsonNode stored, JsonNode again, JSONSchemaProps schema) {
     assertThat(schema).as(path + " in the CRD").isNotNull();
     if (stored.isValueNode()) {
       assertThat(again).as(path).isEqualTo(stored);
     }
     for (int index = 0; stored.isArray() && index < stored.size(); index++) {
-      assertKept(path + "." + index, stored.get(index), again.path(index), schema.getItems().getSchema());
+      assertKept(
+          path + "." + index, stored.get(index), again.path(index), schema.getItems().getSchema());
     }
     stored.forEachEntry(
         (key, value) ->
@@ -103,7 +110,9 @@ class StoredResourceTest {
                 path + "." + key,
                 value,
                 again.path(key),
-                schema.getAdditionalProperties() == null ? schema.getProperties().get(key) : schema.getAdditionalProperties().getSchema()));
+                schema.getAdditionalProperties() == null
+                    ? schema.getProperties().get(key)
+                    : schema.getAdditionalProperties().getSchema()));
   }
 
   private static Plan plan(AutoLoad resource, Instant now) {

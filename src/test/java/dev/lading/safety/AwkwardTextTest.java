@@ -50,7 +50,8 @@ class AwkwardTextTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{type: jdbc, options: {url: 'jdbc:duckdb:{{SL_ROOT}}/w.db'}}", "{type: iceberg}"})
+  @ValueSource(
+      strings = {"{type: jdbc, options: {url: 'jdbc:duckdb:{{SL_ROOT}}/w.db'}}", "{type: iceberg}"})
   void headersAndCellsOutlastTheYamlAndTheWarehouse(String connection) throws IOException {
     root.write(
         "metadata/application.sl.yml",
@@ -60,11 +61,13 @@ class AwkwardTextTest {
     String csv = line(TEXTS) + numbers() + line(TEXTS);
     for (int delivery = 1; delivery <= 2; delivery++) {
       root.write("datasets/incoming/d/flat_" + delivery + ".csv", csv);
-      root.write("datasets/incoming/d/keys_" + delivery + ".jsonl", JSON.writeValueAsString(record));
+      root.write(
+          "datasets/incoming/d/keys_" + delivery + ".jsonl", JSON.writeValueAsString(record));
       JsonNode report = JSON.readTree(succeed("autoload", "--reportFormat=json"));
 
       // The second time, each header finds its column through the YAML.
-      assertThat(report.findValues("schemaChanges")).allMatch(delivery == 1 ? any -> true : JsonNode::isEmpty);
+      assertThat(report.findValues("schemaChanges"))
+          .allMatch(delivery == 1 ? any -> true : JsonNode::isEmpty);
     }
 
     assertThat(rows("SELECT * EXCLUDE (_source_file) FROM d.keys")).containsExactly(TEXTS, TEXTS);
@@ -97,16 +100,22 @@ class AwkwardTextTest {
       for (String name : names) {
         String file = name + "_" + format.length() + (format.equals("html") ? "1" : "") + ".csv";
         root.write("datasets/incoming/d/" + file, "id\n1\n");
-        root.write("datasets/incoming/" + name + "/t_" + file.substring(name.length() + 1), "id\n1\n");
+        root.write(
+            "datasets/incoming/" + name + "/t_" + file.substring(name.length() + 1), "id\n1\n");
       }
       assertHarmless(format, succeed("autoload", "--reportFormat", format));
     }
 
     assertThat(rows("SELECT path FROM audit.files WHERE domain = 'd' AND sequence = 1"))
-        .containsExactlyInAnyOrderElementsOf(names.stream().map(name -> List.of(name + "_7.csv")).toList());
-    assertThat(rows("SELECT domain FROM audit.files WHERE domain <> 'd' GROUP BY ALL HAVING count(*) = 3"))
+        .containsExactlyInAnyOrderElementsOf(
+            names.stream().map(name -> List.of(name + "_7.csv")).toList());
+    assertThat(
+            rows(
+                "SELECT domain FROM audit.files WHERE domain <> 'd' GROUP BY ALL HAVING count(*) = 3"))
         .containsExactlyInAnyOrderElementsOf(names.stream().map(List::of).toList());
-    assertThat(root.files()).filteredOn(file -> file.toString().contains("/archive/")).hasSize(6 * names.size());
+    assertThat(root.files())
+        .filteredOn(file -> file.toString().contains("/archive/"))
+        .hasSize(6 * names.size());
     succeed("validate");
     assertNothingEscaped();
   }
@@ -114,16 +123,28 @@ class AwkwardTextTest {
   @ParameterizedTest
   @ValueSource(strings = {"console", "json", "html"})
   void rejectedTextIsKeptWholeAndShownHarmlessly(String format) throws IOException {
-    List<String> misfits = TEXTS.stream().map(text -> line(List.of("1", "2", text)).strip()).toList();
+    List<String> misfits =
+        TEXTS.stream().map(text -> line(List.of("1", "2", text)).strip()).toList();
     root.write("datasets/incoming/d/t_1.csv", "id,<b>n</b>\n1,2\n");
     succeed("autoload");
-    root.write("datasets/incoming/d/t_2.csv", "id,<b>n</b>\n" + "1,2\n".repeat(50) + String.join("\n", misfits.subList(6, 10)) + "\n" + String.join("\n", misfits) + "\n");
+    root.write(
+        "datasets/incoming/d/t_2.csv",
+        "id,<b>n</b>\n"
+            + "1,2\n".repeat(50)
+            + String.join("\n", misfits.subList(6, 10))
+            + "\n"
+            + String.join("\n", misfits)
+            + "\n");
 
     assertHarmless(format, succeed("autoload", "--reportFormat", format));
 
     assertThat(rows("SELECT DISTINCT text FROM audit.rejected"))
         .containsExactlyInAnyOrderElementsOf(misfits.stream().map(List::of).toList());
-    Path replay = root.files().stream().filter(file -> file.toString().endsWith(".replay")).findAny().orElseThrow();
+    Path replay =
+        root.files().stream()
+            .filter(file -> file.toString().endsWith(".replay"))
+            .findAny()
+            .orElseThrow();
     assertThat(replay).content().contains(misfits);
     assertHarmless("console", succeed("query", "FROM audit.rejected"));
     assertNothingEscaped();
@@ -140,15 +161,30 @@ class AwkwardTextTest {
         "metadata/load/" + domain + "/t.sl.yml",
         "table: {name: t, pattern: t.csv, attributes: [{name: id}, {name: note, default: '{{note}}'}]}");
     Map<String, Object> spec =
-        Map.of("root", ".", "incoming", incoming, "domains", List.of(domain, text), "tables", List.of("t", text), "options", Map.of("note", text));
+        Map.of(
+            "root",
+            ".",
+            "incoming",
+            incoming,
+            "domains",
+            List.of(domain, text),
+            "tables",
+            List.of("t", text),
+            "options",
+            Map.of("note", text));
     root.write(
         "load.yaml",
-        JSON.writeValueAsString(Map.of("apiVersion", "lading.dev/v1alpha1", "kind", "AutoLoad", "spec", spec)));
+        JSON.writeValueAsString(
+            Map.of("apiVersion", "lading.dev/v1alpha1", "kind", "AutoLoad", "spec", spec)));
 
     assertHarmless("console", succeed("run", "load.yaml", "--terminationMessage=summary.json"));
 
     assertThat(rows("SELECT note FROM \"" + domain + "\".t")).containsExactly(List.of(text));
-    assertThat(RunSummary.fromMessage(Files.readString(root.path().resolve("summary.json"))).orElseThrow().rowsLoaded()).isEqualTo(1);
+    assertThat(
+            RunSummary.fromMessage(Files.readString(root.path().resolve("summary.json")))
+                .orElseThrow()
+                .rowsLoaded())
+        .isEqualTo(1);
     assertNothingEscaped();
   }
 
@@ -190,6 +226,8 @@ class AwkwardTextTest {
   }
 
   private static String line(List<String> cells) {
-    return cells.stream().map(cell -> '"' + cell.replace("\"", "\"\"") + '"').collect(joining(",", "", "\n"));
+    return cells.stream()
+        .map(cell -> '"' + cell.replace("\"", "\"\"") + '"')
+        .collect(joining(",", "", "\n"));
   }
 }
