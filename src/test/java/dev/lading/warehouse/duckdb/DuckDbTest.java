@@ -1,5 +1,11 @@
 package dev.lading.warehouse.duckdb;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
 import dev.lading.transform.TaskContract;
 import dev.lading.warehouse.WarehouseContract;
 import java.nio.file.Path;
@@ -20,4 +26,20 @@ public class DuckDbTest extends WarehouseContract implements TaskContract {
   protected String json(String column) {
     return "to_json(" + column + ")";
   }
+
+@Test
+void fileThatWasCutShortAsItWasMadeIsMadeAgainButNoOtherFile() throws IOException {
+  rig.rows("SELECT 1");
+  Path file;
+  try (Stream<Path> all = Files.walk(folder)) {
+    file = all.filter(path -> path.toString().endsWith(".db")).findFirst().orElseThrow();
+  }
+  byte[] cut = Arrays.copyOf(Files.readAllBytes(file), 4817);
+  Files.writeString(file, "The notes of someone else");
+  assertThat(rig.land("t_1.csv", "id", "1").attempt().exitStatus()).isEqualTo(1);
+
+  Files.write(file, cut);
+
+  assertThat(rig.load().rowsLoaded()).isEqualTo(1);
+}
 }
