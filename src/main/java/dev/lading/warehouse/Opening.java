@@ -40,7 +40,8 @@ public record Opening(
   /** The first of the connection's options, among several spellings, that has a value. */
   public Optional<String> option(String... names) {
     return Arrays.stream(names)
-        .map(name -> connection.options().getOrDefault(name, ""))
+        // A secret that was made from a file ends in a line break, which no header may hold.
+        .map(name -> connection.options().getOrDefault(name, "").replaceFirst("[\\r\\n]+\\z", ""))
         .filter(value -> !value.isEmpty())
         .findFirst();
   }

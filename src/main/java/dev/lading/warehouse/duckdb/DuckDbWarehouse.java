@@ -1,6 +1,7 @@
 package dev.lading.warehouse.duckdb;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.lading.engine.Session;
 import dev.lading.engine.StatementException;
 import dev.lading.engine.Workers;
@@ -22,7 +23,7 @@ public final class DuckDbWarehouse {
 
   private static final int HEADER_BYTES = 3 * 4096;
 
-private DuckDbWarehouse() {}
+  private DuckDbWarehouse() {}
 
   /** Opens the file, and waits its turn if another process has it. */
   public static Warehouse open(Opening opening) {
@@ -60,9 +61,9 @@ private DuckDbWarehouse() {}
       } catch (IOException | StatementException e) {
         if (!String.valueOf(e.getMessage()).contains("Could not set lock")) {
           if (opening.readOnly() || !first || !deleteIfStillborn(Path.of(file))) {
-  throw LadingException.failure("Cannot open " + file, e);
-}
-continue;
+            throw LadingException.failure("Cannot open " + file, e);
+          }
+          continue;
         }
         if (Instant.now().isAfter(deadline)) {
           throw LadingException.failure(
@@ -84,16 +85,16 @@ continue;
     }
   }
 
-/** A kill or a full disk can leave a new file without its headers, and so without any data. */
-private static boolean deleteIfStillborn(Path file) {
-  try {
-    if (Files.size(file) >= HEADER_BYTES) {
+  /** A kill or a full disk can leave a new file without its headers, and so without any data. */
+  private static boolean deleteIfStillborn(Path file) {
+    try {
+      if (Files.size(file) >= HEADER_BYTES) {
+        return false;
+      }
+      String start = new String(Files.readAllBytes(file), ISO_8859_1);
+      return (start.length() < 12 || start.startsWith("DUCK", 8)) && Files.deleteIfExists(file);
+    } catch (IOException e) {
       return false;
     }
-    String start = new String(Files.readAllBytes(file), ISO_8859_1);
-    return (start.length() < 12 || start.startsWith("DUCK", 8)) && Files.deleteIfExists(file);
-  } catch (IOException e) {
-    return false;
   }
-}
 }

@@ -26,6 +26,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.DoubleConsumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
@@ -36,6 +38,9 @@ import org.postgresql.util.ServerErrorMessage;
 /** A PostgreSQL database. */
 public final class PostgresBackend extends JdbcBackend {
   private static final int OLDEST_VERSION = 15;
+
+  /** Kept, since a logger that nothing holds forgets its level. */
+  private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
 
   private final PostgresDialect dialect;
 
@@ -48,6 +53,8 @@ public final class PostgresBackend extends JdbcBackend {
   }
 
   public static Warehouse open(Opening opening) {
+    // It would print a url that it cannot parse, password and all.
+    DRIVER_LOG.setLevel(Level.OFF);
     return new SqlWarehouse(new PostgresBackend(opening), opening);
   }
 

@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
 /** Words a warehouse's failures: the connection, the object and the reason, but no secret. */
 public final class Errors {
   private static final String SECRET = "(?:password|pwd|secret|token|base64|private_?key)";
-  private static final Pattern SECRET_OPTION = Pattern.compile("(?i).*" + SECRET);
+  private static final Pattern SECRET_OPTION =
+      Pattern.compile("(?i).*(?:" + SECRET + "|credentials?|(?:secret|account).?(?:access.?)?key)");
   private static final Pattern SECRET_IN_URL =
       Pattern.compile("(?i)(?:" + SECRET + "=|//[^/:@]*:(?=[^/@]*@))([^&;@]+)");
 
@@ -38,11 +39,14 @@ public final class Errors {
         .options()
         .forEach(
             (name, value) -> {
-              if (SECRET_OPTION.matcher(name).matches() && !value.isEmpty()) {
+              if (SECRET_OPTION.matcher(name).matches()) {
                 secrets.add(value);
               }
               SECRET_IN_URL.matcher(value).results().forEach(found -> secrets.add(found.group(1)));
             });
+    // A secret that came from a file ends in a line break, which a client may have trimmed.
+    secrets.replaceAll(String::strip);
+    secrets.removeIf(String::isEmpty);
     secrets.sort(comparingInt(String::length).reversed());
   }
 
