@@ -42,6 +42,10 @@ final class Definition {
   private @Nullable Table table;
   private boolean toInfer;
   private boolean clustered;
+
+  /** The report still asks for the loader and the columns of a table that failed its check. */
+  private boolean broken;
+
   private Metadata metadata;
 
   Definition(Project project, Domain domain, String name, @Nullable Table table, boolean clean) {
@@ -56,8 +60,10 @@ final class Definition {
   /** Fails on YAML that cannot be applied, before any file is read. */
   void verify() {
     if (table != null) {
+      broken = true;
       project.check(domain, table);
       rules().withAttributes(table.attributes()).verify();
+      broken = false;
     }
   }
 
@@ -87,7 +93,10 @@ final class Definition {
   /** With none declared, expressions are Spark's SQL, as they are in Starlake. */
   Loader loader() {
     boolean spark =
-        clustered || (table != null && rules().withAttributes(table.attributes()).hasDialect());
+        clustered
+            || (table != null
+                && !broken
+                && rules().withAttributes(table.attributes()).hasDialect());
     return requireNonNullElse(metadata.loader(), spark ? Loader.SPARK : Loader.EMBEDDED);
   }
 
@@ -109,7 +118,7 @@ final class Definition {
 
   /** The columns that the table's attributes are stored in. */
   List<Column> columns() {
-    return table == null
+    return table == null || broken
         ? List.of()
         : Shaping.excluding(rules().withAttributes(table.attributes())).stored();
   }

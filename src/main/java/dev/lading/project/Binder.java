@@ -55,6 +55,10 @@ final class Binder {
           ? list(node, arguments[0], key, text)
           : map(node, arguments[0], arguments[1], key, text);
     }
+    if (YamlFile.hasCurlyQuotes(node) && !UnusedKeys.isDescriptive(key)) {
+      throw file.error(
+          node, "these quotes are curly, and would be part of the value. Type straight ones");
+    }
     Class<?> plain = (Class<?>) type;
     return plain.isRecord()
         ? record(node, plain, text)

@@ -63,12 +63,24 @@ final class Validator {
     errors.addAll(
         TableRules.ofWriting(declared, metadata, project.completed(domain, table).attributes()));
     expectations(table.expectations());
+    unusedKey(declared.file().where(declared.node()), metadata.writeStrategy());
     for (String option : metadata.options().keySet()) {
       if (!UnusedKeys.READER_OPTIONS.contains(option)) {
         declared
             .file()
             .warn(declared.node(), "the option '" + option + "' is accepted, but has no effect");
       }
+    }
+  }
+
+  private void unusedKey(String place, @Nullable WriteStrategy strategy) {
+    if (strategy != null
+        && !strategy.key().isEmpty()
+        && strategy.types().isEmpty()
+        && strategy.type().needs().isEmpty()) {
+      warnings.add(
+          "%s: writeStrategy.key has no effect under %s. To merge rows, set type to UPSERT_BY_KEY."
+              .formatted(place, strategy.type()));
     }
   }
 
@@ -85,6 +97,7 @@ final class Validator {
           () -> {
             DeclaredTask task = project.tasks().read(id);
             errors.addAll(task.problems());
+            unusedKey(task.where(), task.strategy());
             expectations(task.task().expectations());
             project.connection(task);
             project.sinkConnection(task);

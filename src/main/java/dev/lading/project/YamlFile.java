@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -30,6 +31,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
  */
 final class YamlFile {
 
+  private static final Pattern CURLY = Pattern.compile("[“”‘’].*[“”‘’]");
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
   private final String name;
@@ -49,11 +51,8 @@ final class YamlFile {
     try {
       this.root = parse(template.masked());
     } catch (MarkedYAMLException e) {
-      // The parser goes on to quote what it found, which may be a password.
-      String problem = e.getProblem().replaceAll("(?s)(, but |(?<=alias|handle|character) ).*", "");
       throw LadingException.configuration(
-          "%s: this is not valid YAML (%s). Check the indentation and the quotes."
-              .formatted(where(e.getProblemMark()), problem));
+          where(e.getProblemMark()) + ": " + explain(e.getProblem()));
     } catch (YAMLException e) {
       throw LadingException.configuration(
           name + " cannot be read as YAML: " + e.getMessage() + ".");
@@ -82,6 +81,15 @@ final class YamlFile {
     return node instanceof ScalarNode scalar
         && scalar.isPlain()
         && NULLS.contains(scalar.getValue());
+  }
+
+  /**
+   * Word processors and chats turn quotes into curly ones, which YAML takes for part of the text.
+   */
+  static boolean hasCurlyQuotes(Node node) {
+    return node instanceof ScalarNode scalar
+        && scalar.isPlain()
+        && CURLY.matcher(scalar.getValue()).matches();
   }
 
   boolean hasVariable(Node node) {
@@ -213,6 +221,18 @@ final class YamlFile {
       return scalar.getValue();
     }
     throw error(node, "expected a single value here. Put it in quotes if it starts with [ or {");
+  }
+
+  /** The parser goes on to quote what it found, which may be a password. */
+  private static String explain(String problem) {
+    if (problem.contains("(TAB)")) {
+      return "YAML cannot be indented with tabs. Use spaces.";
+    }
+    if (problem.contains("escape")) {
+      return "within double quotes a backslash starts an escape. Use single quotes.";
+    }
+    return "this is not valid YAML (%s). Check the indentation and the quotes."
+        .formatted(problem.replaceAll("(?s)(, but |(?<=alias|handle|character) ).*", ""));
   }
 
   private Node parse(String text) {

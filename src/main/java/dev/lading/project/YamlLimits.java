@@ -13,7 +13,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
 /** Sizes past which YAML is refused, so that reading it takes neither long nor all memory. */
-final class YamlLimits {
+public final class YamlLimits {
   private static final int BYTES = 16 << 20;
 
   /** The parser copies all that it holds of a word for each further 1,024 characters of it. */
@@ -40,7 +40,7 @@ final class YamlLimits {
   }
 
   /** Also for what Lading writes, which the next run must be able to read. */
-  static String checkText(String name, String text) {
+  public static String checkText(String name, String text) {
     checkSize(name, text.getBytes(UTF_8).length);
     Iterator<String> lines = text.lines().iterator();
     for (int number = 1; lines.hasNext(); number++) {

@@ -21,8 +21,10 @@ class DeclaringTest extends SiteTest {
       attributes: [{name: id, type: Long}]              | line 5: 'Long' is not a type. Did you mean 'long'?
       attributes: [{name: id}, {name: v, rename: ID}]   | line 5: two attributes give this column
       metadata: {options: {skipRows: two} }             | line 5: options.skipRows must be a number
-      metadata: {quote: “'”}                            | line 5: quote and escape are each one character
+      metadata: {quote: ab}                              | line 5: quote and escape are each one character
       metadata: {nullValue: NULL}                       | line 5: without quotes this word means no value
+      attributes: [{name: id, default: “FR”}]           | line 5: these quotes are curly
+      filter: "a\\.b"                                    | line 5: within double quotes a backslash
       attributes: [{name: id, privacy: MD6}]            | The privacy MD6 is unknown
       metadata: {writeStrategy: {types: {APPEND: a ==} } } | a == is not a condition
       expectations: [{expect: none()}]                  | none() calls a macro that no
@@ -33,8 +35,43 @@ class DeclaringTest extends SiteTest {
     for (String command : List.of("validate", "autoload")) {
       Cli.Result result = Cli.in(site.root).run(command);
       assertThat(result.exitStatus()).as("%s", result).isEqualTo(2);
-      assertThat(result.out()).containsIgnoringWhitespaces(problem);
+      assertThat(result.out()).containsOnlyOnce(problem);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      format: DSV                              # v;id;more/a,b;1;c   # 1|a,b
+      separator: '||'                          # id||v/1||a|b        # 1|a|b
+      separator: '\\t', withHeader: false      # 1\ta                # 1|a
+      separator: '¦', withHeader: false        # 1¦a;b               # 1|a;b
+      quote: "'"                               # id;v/1;'a;"b'       # 1|a;"b
+      quote: ''                                # id;v/1;"a"          # 1|"a"
+      escape: '^'                              # id;v/1;"a^"b"       # 1|a"b
+      multiline: true                          # id;v/1;"a/b"        # 1|a/b
+      nullValue: nil                           # id;v/1;nil          # 1|-
+      emptyIsNull: false                       # id;v/1;             # 1|
+      options: {skipRows: 2}                   # id;v/9;z/id;v/1;a   # 1|a
+      withHeader: false, options: {skipRows: 1} # 9;z/1;a            # 1|a
+      format: JSON, array: true                # [{"id":1,/"v":"a"}] # 1|a
+      format: JSON_FLAT, multiline: true       # {"id":1,/"v":"a"}   # 1|a
+      """)
+  void eachKeyOfTheDialectHoldsUnderBothLoaders(String metadata, String lines, String row) {
+    for (String loader : List.of("embedded", "native")) {
+      site.write(
+          "metadata/load/d/" + loader + ".sl.yml",
+          "version: 1\ntable: {name: %1$s, pattern: %1$s, metadata: {loader: %1$s, %2$s }, attributes: [{name: id, type: long}, {name: v}]}"
+              .formatted(loader, metadata));
+      site.deliver(loader, lines.replace('/', '\n') + "\n");
+    }
+    site.load();
+
+    assertThat(site.rows("FROM d.embedded UNION ALL FROM d.native"))
+        .containsExactly(row.replace('/', '\n'), row.replace('/', '\n'));
   }
 
   @Test

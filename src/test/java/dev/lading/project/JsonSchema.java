@@ -34,6 +34,7 @@ final class JsonSchema {
         .putObject("types")
         .put("type", "array")
         .set("items", generator.of(TypeDefinition.class));
+    properties.putObject("refs").put("type", "array").set("items", generator.of(Reference.class));
     properties.set("load", generator.of(Domain.class));
     properties.set("table", generator.of(Table.class));
     properties.set("transform", generator.of(Task.Folder.class));

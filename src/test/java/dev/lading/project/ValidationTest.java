@@ -103,4 +103,14 @@ class ValidationTest extends ProjectFixture {
                 assertThat(warning)
                     .endsWith("line 7: 'metricType' is accepted, but has no effect."));
   }
+
+  @Test
+  void keyWithoutAStrategyThatUsesItIsAWarning() {
+    writeOrders("metadata: {writeStrategy: {key: [id]} }");
+
+    assertThat(open().validate().warnings())
+        .singleElement()
+        .asString()
+        .contains("has no effect under APPEND");
+  }
 }

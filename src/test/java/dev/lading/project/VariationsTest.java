@@ -88,6 +88,14 @@ class VariationsTest extends ProjectFixture {
   }
 
   @Test
+  void tabIsNamed() {
+    write(ORDERS, PLAIN.replace("  ", "\t"));
+
+    assertThat(errorOf(this::orders))
+        .isEqualTo(ORDERS + ", line 3: YAML cannot be indented with tabs. Use spaces.");
+  }
+
+  @Test
   void secondDocumentIsNotDropped() {
     write(ORDERS, PLAIN + "---\n" + PLAIN);
 
