@@ -11,6 +11,7 @@ import dev.lading.engine.SourceOpener;
 import dev.lading.engine.Sql;
 import dev.lading.load.Feed;
 import dev.lading.project.DatePattern;
+import dev.lading.warehouse.iceberg.IcebergWarehouse;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
@@ -122,6 +123,9 @@ record Translation(Job job, LakeTable table, Instant now, Supplier<Instant> firs
     }
     if (table.compression != null) {
       sink.withObjectProperty("options").put("write.parquet.compression-codec", table.compression);
+    }
+    if (!warnings().isEmpty()) {
+      sink.withObjectProperty("options").put(IcebergWarehouse.CHECKS_OWN_ROWS, "true");
     }
     if (job.comment != null) {
       sink.withObjectProperty("options").put("job." + job.name.folded() + ".comment", job.comment);

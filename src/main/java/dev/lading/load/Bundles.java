@@ -5,10 +5,12 @@ import dev.lading.engine.Scratch;
 import dev.lading.infer.FileName;
 import dev.lading.storage.Locations;
 import dev.lading.storage.Storage;
+import dev.lading.storage.StoredFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -16,7 +18,7 @@ import java.util.function.Predicate;
  *
  * @param isDeclared whether a table's pattern takes a file of that name
  */
-record Bundles(Storage storage, Scratch scratch, Predicate<String> isDeclared) {
+record Bundles(Function<StoredFile, List<String>> partsOf, Predicate<String> isDeclared) {
   /**
    * One of a bundle's parts. The bundle leaves the incoming folder with the last of them.
    *
@@ -24,13 +26,17 @@ record Bundles(Storage storage, Scratch scratch, Predicate<String> isDeclared) {
    */
   record Part(String bundle, boolean first, AtomicInteger left) {}
 
+  Bundles(Storage storage, Scratch scratch, Predicate<String> isDeclared) {
+    this(file -> lookInside(file, storage, scratch), isDeclared);
+  }
+
   List<Arrival> open(Arrival arrival) {
     String name = arrival.file().name().toLowerCase(Locale.ROOT);
     // Taking a name apart is too slow for each of a bucket's many objects.
     if (!name.endsWith(".zip") && !(name.contains(".xls") && FileName.of(name).isWorkbook())) {
       return List.of(arrival);
     }
-    List<String> parts = partsOf(arrival);
+    List<String> parts = partsOf.apply(arrival.file());
     if (parts.isEmpty() || (parts.size() == 1 && !isOnlyAWrapping(arrival, parts.get(0)))) {
       return List.of(arrival);
     }
@@ -50,11 +56,9 @@ record Bundles(Storage storage, Scratch scratch, Predicate<String> isDeclared) {
         && isDeclared.test(Locations.name(part));
   }
 
-  private List<String> partsOf(Arrival arrival) {
+  static List<String> lookInside(StoredFile file, Storage storage, Scratch scratch) {
     try (Scratch own = scratch.part()) {
-      return Bundle.of(storage.fetch(arrival.file(), own.folder()))
-          .map(Bundle::parts)
-          .orElse(List.of());
+      return Bundle.of(storage.fetch(file, own.folder())).map(Bundle::parts).orElse(List.of());
     } catch (IOException e) {
       // Loading it meets the same fault, and refuses it with the reason.
       return List.of();

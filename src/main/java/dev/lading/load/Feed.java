@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,7 +80,8 @@ public final class Feed {
   /** The file under its whole location, unless it is not to be loaded. */
   Optional<Arrival> admit(Arrival below) {
     StoredFile file = below.file();
-    String location = file.path().substring(file.path().indexOf("://") + 1).replaceFirst("^/+", "");
+    String location =
+        StringUtils.stripStart(file.path().substring(file.path().indexOf("://") + 1), "/");
     Instant time = dates == null ? file.modified() : dates.timeOf(below.name()).orElse(null);
     if (time == null || !fits(below.name(), location)) {
       strangers++;

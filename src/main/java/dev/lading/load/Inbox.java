@@ -27,6 +27,7 @@ final class Inbox {
   private final List<Table> known;
   private final Consumer<String> warn;
   private final Listing listing;
+  private final BundleIndex index;
   private final Bundles bundles;
   private final Map<String, Consignment> consignments = new TreeMap<>();
   private final Set<String> staged = new HashSet<>();
@@ -38,7 +39,12 @@ final class Inbox {
     this.known = known;
     this.warn = warn;
     this.listing = new Listing(context.project(), domain, known, warn);
-    this.bundles = new Bundles(storage, context.scratch(), listing::isDeclared);
+    this.index =
+        new BundleIndex(
+            storage,
+            Locations.join(context.project().area("bundles"), domain.name() + ".json"),
+            file -> Bundles.lookInside(file, context.storage(), context.scratch()));
+    this.bundles = new Bundles(index::partsOf, listing::isDeclared);
   }
 
   List<Consignment> list(LoadStrategy strategy) {
@@ -58,6 +64,9 @@ final class Inbox {
     }
     if (origin.incoming()) {
       listing.list(strategy, storage, bundles::open).forEach(this::addIncoming);
+      if (!context.request().dryRun()) {
+        index.save();
+      }
     }
     return List.copyOf(consignments.values());
   }

@@ -12,7 +12,6 @@ import dev.lading.storage.Storage;
 import dev.lading.storage.StoredFile;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,12 +72,14 @@ final class Listing {
             .collect(toMap(StoredFile::path, file -> file, (one, same) -> one, LinkedHashMap::new));
     Set<String> ackEndings = new HashSet<>(acks.values());
     ackEndings.add(ackOfNewTables);
+    ackEndings.remove("");
+    String prefix = Locations.join(folder, "");
     Feed feed = Feed.of(project.metadata(domain).options()).orElse(null);
     Map<String, List<Arrival>> arrivals = new TreeMap<>();
     for (StoredFile file : byPath.values()) {
-      String name = Locations.below(folder, file.path());
-      if (Arrays.stream(name.split("/")).anyMatch(FileName::isNotReady)
-          || ackEndings.stream().anyMatch(ack -> !ack.isEmpty() && name.endsWith(ack))) {
+      String name = Locations.below(prefix, file.path());
+      if (isNotReady(name)
+          || (!ackEndings.isEmpty() && ackEndings.stream().anyMatch(name::endsWith))) {
         continue;
       }
       Arrival whole = new Arrival(name, file, null, null);
@@ -125,6 +126,16 @@ final class Listing {
     return arrival.part() == null || staysWithItsFile(arrival)
         ? arrival.file().name()
         : FileName.in(arrival.name());
+  }
+
+  /** A hidden or unfinished folder holds back all that is in it. */
+  private static boolean isNotReady(String path) {
+    for (String name : path.split("/", -1)) {
+      if (FileName.isNotReady(name)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private Optional<String> matching(String name) {

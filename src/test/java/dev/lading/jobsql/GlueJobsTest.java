@@ -117,6 +117,22 @@ class GlueJobsTest {
   }
 
   @Test
+  void aWarningIsOfTheRowsJustLoaded() throws IOException {
+    String script =
+        """
+        CREATE S3 CONNECTION shop_s3;
+        CREATE TABLE default_glue_catalog.shop.t;
+        CREATE JOB j AS COPY FROM S3 shop_s3 BUCKET = 'shop-drop' INTO default_glue_catalog.shop.t
+            WITH EXPECTATION positive_id EXPECT id > 0 ON VIOLATION WARN;
+        """;
+    s3.write("s3://shop-drop/a.json", "{\"id\":-1}\n");
+    assertThat(sql(script)).contains("positive_id");
+
+    s3.write("s3://shop-drop/b.json", "{\"id\":2}\n");
+    assertThat(sql(script)).contains("Loaded 1 row").doesNotContain("positive_id");
+  }
+
+  @Test
   void commentsAndCompressionReachTheTable() throws IOException {
     s3.write("s3://shop-drop/orders/a.json", "{\"id\":1}\n");
 

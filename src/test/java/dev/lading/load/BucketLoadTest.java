@@ -1,5 +1,6 @@
 package dev.lading.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,6 +10,7 @@ import dev.lading.report.FileReport.Outcome;
 import dev.lading.report.Report;
 import dev.lading.storage.AzureStandIn;
 import dev.lading.storage.BucketServer.Kind;
+import dev.lading.storage.Content;
 import dev.lading.storage.GcsStandIn;
 import dev.lading.storage.Locations;
 import dev.lading.storage.S3Server;
@@ -20,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -163,6 +167,38 @@ class BucketLoadTest {
     S3.reset();
     load();
     assertThat(S3.count(Kind.READ) + S3.count(Kind.FIND)).isZero();
+  }
+
+  @Test
+  void aKeptZipIsDownloadedAgainOnlyWhenItChanges() {
+    keepFiles();
+    deliverZip("a.csv", "b.csv");
+    load();
+
+    S3.reset();
+    load();
+    assertThat(S3.count(Kind.READ)).isZero();
+
+    deliverZip("a.csv", "b.csv", "c.csv");
+    run();
+    assertThat(site.table("c")).containsExactly("1");
+
+    site.write("datasets/bundles/d.json", "damaged");
+    assertThat(run().tables()).hasSize(3).allMatch(table -> table.rowsLoaded() == 0);
+  }
+
+  private void deliverZip(String... entries) {
+    String url = bucket + "/in/d/all.zip";
+    Content zipped =
+        output -> {
+          try (ZipOutputStream zip = new ZipOutputStream(output)) {
+            for (String entry : entries) {
+              zip.putNextEntry(new ZipEntry(entry));
+              zip.write("id\n1\n".getBytes(UTF_8));
+            }
+          }
+        };
+    S3.storage().put(url, zipped, S3.storage().find(url).orElse(null));
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.lading.warehouse.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
@@ -33,6 +34,7 @@ final class IcebergLoad implements TableLoad {
   private final Failures failures;
   private final Target target;
   private final @Nullable Table existing;
+  private final Consumer<String> committed;
   private final Scratch scratch;
   private final @Nullable Blueprint blueprint;
   private final @Nullable Revision revision;
@@ -45,7 +47,9 @@ final class IcebergLoad implements TableLoad {
       Failures failures,
       Target target,
       Evolution.Aim aim,
-      @Nullable Table existing) {
+      @Nullable Table existing,
+      Consumer<String> committed) {
+    this.committed = committed;
     this.lake = lake;
     this.journal = journal;
     this.failures = failures;
@@ -89,6 +93,7 @@ final class IcebergLoad implements TableLoad {
           long removed = revision == null ? 0 : revision.removedRows();
           Table table = existing == null ? create(Objects.requireNonNull(blueprint)) : existing;
           Mark mark = commit(table, receipt);
+          committed.accept(mark.batchId());
           return removed + tidyUp(table, mark);
         });
   }

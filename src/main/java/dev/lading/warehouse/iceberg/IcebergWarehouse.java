@@ -11,6 +11,7 @@ import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
 import dev.lading.storage.Storage;
 import dev.lading.storage.routing.Stores;
+import dev.lading.warehouse.AuditRows;
 import dev.lading.warehouse.AuditTables;
 import dev.lading.warehouse.History;
 import dev.lading.warehouse.LedgerEntry;
@@ -36,6 +37,12 @@ import org.apache.iceberg.Table;
 
 /** Iceberg tables in a Glue, REST or JDBC catalog, or in a folder with no server at all. */
 public final class IcebergWarehouse implements Warehouse {
+  /**
+   * The sink option by which the expectations after a commit see only the files that it added, and
+   * so download no others.
+   */
+  public static final String CHECKS_OWN_ROWS = "lading.checks-own-rows";
+
   private final Lake lake;
   private final Closeable connections;
   private final Failures failures;
@@ -43,6 +50,7 @@ public final class IcebergWarehouse implements Warehouse {
   private final Ledger ledger;
   private final Journal journal;
   private final boolean readOnly;
+  private final Map<String, String> checkedBatches = new HashMap<>();
 
   private IcebergWarehouse(Opening opening) {
     Connection connection = opening.connection();
@@ -133,7 +141,14 @@ public final class IcebergWarehouse implements Warehouse {
             throw Retries.conflict(target.table());
           }
           mark.filter(Mark::hasBatch).ifPresent(last -> ledgerUpTo(target.table(), last));
-          return new IcebergLoad(lake, journal, failures, target, aim, table.orElse(null));
+          return new IcebergLoad(
+              lake,
+              journal,
+              failures,
+              target,
+              aim,
+              table.orElse(null),
+              batch -> committed(target, batch));
         });
   }
 
@@ -145,7 +160,7 @@ public final class IcebergWarehouse implements Warehouse {
   @Override
   public void query(String sql, ResultSink sink) {
     try (Views views = new Views(lake, scratch)) {
-      failures.run(() -> views.showTablesOf(sql));
+      failures.run(() -> views.showTablesOf(sql, checkedBatches));
       // DuckDB spells values as its users know them, in the project's zone; the driver does not.
       lake.session().stream(
           "SELECT COLUMNS(*)::VARCHAR FROM query(" + Sql.text(sql) + ")",
@@ -162,6 +177,12 @@ public final class IcebergWarehouse implements Warehouse {
       lake.session().close();
     } catch (IOException e) {
       // Nothing that was committed depends on how a connection ends.
+    }
+  }
+
+  private void committed(Target target, String batch) {
+    if (Boolean.parseBoolean(target.design().sink().options().get(CHECKS_OWN_ROWS))) {
+      checkedBatches.put(AuditRows.key(target.table()), batch);
     }
   }
 

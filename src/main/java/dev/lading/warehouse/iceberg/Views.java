@@ -6,12 +6,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Sql;
 import dev.lading.schema.TableName;
+import dev.lading.storage.Locations;
 import dev.lading.warehouse.AuditRows;
 import dev.lading.warehouse.sql.DuckDbDialect;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 
 /** Shows DuckDB, as views on their files, the Iceberg tables that a user's query names. */
@@ -38,13 +41,16 @@ final class Views implements AutoCloseable {
 
   /** A name that is no table's is left for DuckDB to report. */
   void showTablesOf(String query) {
+    showTablesOf(query, Map.of());
+  }
+
+  /** The same, but some tables, by their keys, show only the files of one batch. */
+  void showTablesOf(String query, Map<String, String> batches) {
     for (TableName name : tablesOf(query)) {
       if (!shown.containsKey(AuditRows.key(name))) {
+        String batch = batches.getOrDefault(AuditRows.key(name), "");
         lake.find(name)
-            .map(
-                table ->
-                    lake.reader(copies)
-                        .rows(table.schema(), TableReader.files(table, Expressions.alwaysTrue())))
+            .map(table -> lake.reader(copies).rows(table.schema(), filesOf(table, batch)))
             .ifPresent(rows -> show(name, rows));
       }
     }
@@ -55,6 +61,12 @@ final class Views implements AutoCloseable {
     try (copies) {
       shown.values().forEach(each -> lake.session().execute("DROP " + each));
     }
+  }
+
+  private static List<FileScanTask> filesOf(Table table, String batch) {
+    return TableReader.files(table, Expressions.alwaysTrue()).stream()
+        .filter(task -> Locations.name(task.file().location()).startsWith(batch))
+        .toList();
   }
 
   private void create(String kind, TableName name, String rows) {
