@@ -126,9 +126,8 @@ final class IcebergLoad implements TableLoad {
         revision == null || blueprint == null
             ? List.of()
             : Lake.place(table, blueprint.spec(), mark.batchId(), revision.added());
-    journal.file(
-        new Journal.Intent(target.table(), mark, folders(table, files)),
-        AuditRows.of(receipt, target.table(), mark.sequence()));
+    Journal.Intent intent = new Journal.Intent(target.table(), mark, folders(table, files));
+    journal.file(intent, AuditRows.of(receipt, target.table(), mark.sequence()));
     List<DataFile> added = lake.upload(files);
     try {
       Commits.once(
@@ -138,7 +137,10 @@ final class IcebergLoad implements TableLoad {
           transaction -> write(transaction, table, added, mark));
     } catch (LadingException e) {
       if (Retries.isPassing(e)) {
-        settle(Mark.of(table));
+        journal
+            .ledger()
+            .find(AuditTables.FILES)
+            .ifPresent(ledger -> journal.settle(ledger, target.table(), Mark.of(table), intent));
       }
       throw e;
     }

@@ -93,20 +93,23 @@ record Journal(Lake lake, Ledger ledger, Scratch scratch) {
    *     a later batch has committed can only be one that lost
    */
   void settle(Table files, TableName name, Mark mark) {
+    intents(files).forEach(intent -> settle(files, name, mark, intent));
+  }
+
+  /** Settles one intent, even if a rival has withdrawn it while its files were still coming. */
+  void settle(Table files, TableName name, Mark mark, Intent intent) {
     String folder = folder(files);
-    for (Intent intent : intents(files)) {
-      Mark meant = intent.mark();
-      if (meant.equals(mark)) {
-        publish(folder, intent);
-        withdraw(folder, intent);
-      } else if (meant.tableId().equals(mark.tableId())) {
-        if (meant.sequence() <= mark.sequence()) {
-          sweep(intent);
-          withdraw(folder, intent);
-        }
-      } else if (isOfDroppedTable(intent, name)) {
+    Mark meant = intent.mark();
+    if (meant.equals(mark)) {
+      publish(folder, intent);
+      withdraw(folder, intent);
+    } else if (meant.tableId().equals(mark.tableId())) {
+      if (meant.sequence() <= mark.sequence()) {
+        sweep(intent);
         withdraw(folder, intent);
       }
+    } else if (isOfDroppedTable(intent, name)) {
+      withdraw(folder, intent);
     }
   }
 

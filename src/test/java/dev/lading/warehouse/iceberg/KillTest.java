@@ -7,6 +7,7 @@ import dev.lading.report.Report;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
@@ -51,6 +52,29 @@ class KillTest {
     assertThat(Lakes.pathsBelow(Lakes.in(folder))).noneMatch(path -> path.contains("_pending"));
     assertThat(rig.in("replay", "").toFile().list()).hasSize(ids.size());
     assertThat(Lakes.dataFiles(Lakes.table(folder, "shop_audit.files"))).hasSizeLessThan(18);
+  }
+
+  @Test
+  void loserRemovesWhatItUploadedAfterTheWinnerHadTidiedUp() {
+    rig.land("t_1.csv", "id", "1").load();
+    Rig rival = rig.twin(folder.resolve("rival")).table("t", "", "{name: id, type: long}");
+    rival.land("t_2.csv", "id", "2");
+    rig.land("t_3.csv", "id", "3");
+    AtomicBoolean overtaken = new AtomicBoolean();
+
+    Kill.before(
+        rig,
+        path -> {
+          if (path.contains("_pending") && path.endsWith(".audit") && !overtaken.getAndSet(true)) {
+            rival.load();
+          }
+          return false;
+        });
+
+    assertThat(overtaken).isTrue();
+    assertThat(rig.rows("SELECT id FROM @t ORDER BY id")).containsExactly("1", "2", "3");
+    assertThat(Lakes.pathsBelow(Lakes.table(folder, "shop.t").location() + "/data")).hasSize(3);
+    assertThat(Lakes.pathsBelow(Lakes.in(folder))).noneMatch(path -> path.contains("_pending"));
   }
 
   @Test
