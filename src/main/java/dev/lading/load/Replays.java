@@ -81,10 +81,11 @@ final class Replays {
     List<String> shown = new ArrayList<>();
     for (StoredFile file : storage.list(folder, false)) {
       Matcher pending = PENDING.matcher(file.name());
-      if (!pending.matches()) {
+      if (!pending.lookingAt()) {
         continue;
       }
-      if (committed.test(pending.group(1), pending.group(2))) {
+      // A longer name is the draft of one, which a kill cut short.
+      if (pending.matches() && committed.test(pending.group(1), pending.group(2))) {
         shown.add(show(file, pending.group(1), pending.group(2)));
       } else if (isAbandoned(file)) {
         storage.delete(file);

@@ -88,6 +88,13 @@ class CrashTest {
   }
 
   @Test
+  void draftOfAReplayFileThatAKillLeftIsRemoved() {
+    Site site = site("draft").write("datasets/replay/d/..old.0a1b2c3d-4e5f.0.pending.tmp", "id,am");
+
+    assertWholeAfterAnotherRun(site, "draft");
+  }
+
+  @Test
   void killAfterAnyWriteLeavesEachRowOnceAndNoScratchFile() throws Exception {
     List<String> steps = steps(WRITES);
     Path temporary = Files.createDirectory(folder.resolve("tmp"));
