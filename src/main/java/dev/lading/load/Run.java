@@ -20,9 +20,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** One pass over a project's incoming folders. A failure in one table does not stop the others. */
 public final class Run {
@@ -30,6 +33,9 @@ public final class Run {
   private final List<TableReport> tables = new ArrayList<>();
   private final List<Report.Problem> problems = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
+
+  /** The tables that have YAML or files, each with its domain and without. */
+  private final Set<String> tableNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   private Run(Context context) {
     this.context = context;
@@ -158,6 +164,9 @@ public final class Run {
       for (String domain : domains) {
         attempt("", () -> consignments.addAll(list(project.domain(domain), strategy)));
       }
+      context.request().tables().stream()
+          .filter(name -> problems.isEmpty() && !tableNames.contains(name))
+          .forEach(name -> warnings.add("There is no table '" + name + "', and no file for one."));
       Settling settling =
           new Settling(
               context.storage(), context.request().recurring(), project.settings().settle());
@@ -175,10 +184,12 @@ public final class Run {
     if (!context.request().dryRun()) {
       new Aftermath(context, domain, known).tidyUp();
     }
-    return new Inbox(context, domain, known, warnings::add)
-        .list(strategy).stream()
-            .filter(each -> context.request().wants(domain.name(), each.name()))
-            .toList();
+    List<Consignment> all = new Inbox(context, domain, known, warnings::add).list(strategy);
+    Stream.concat(known.stream().map(Table::name), all.stream().map(Consignment::name))
+        .forEach(name -> tableNames.addAll(List.of(name, domain.name() + "." + name)));
+    return all.stream()
+        .filter(each -> context.request().wants(domain.name(), each.name()))
+        .toList();
   }
 
   private Storage.Lock takeTurn() {

@@ -40,6 +40,27 @@ public final class Manifest {
   private static final List<String> TOP_KEYS =
       List.of("apiVersion", "kind", "metadata", "spec", "status");
 
+  /** A field of the spec that is indented under it must not be dropped in silence. */
+  private static final List<String> METADATA_KEYS =
+      List.of(
+          "name",
+          "generateName",
+          "namespace",
+          "labels",
+          "annotations",
+          "finalizers",
+          "ownerReferences",
+          "uid",
+          "resourceVersion",
+          "generation",
+          "creationTimestamp",
+          "deletionTimestamp",
+          "deletionGracePeriodSeconds",
+          "managedFields",
+          "selfLink");
+
+  private static final int MOST_VALUES = 100_000;
+
   private final Path file;
   private final Map<String, Integer> lines = new HashMap<>();
 
@@ -56,6 +77,14 @@ public final class Manifest {
     for (String key : resource.keySet()) {
       if (!TOP_KEYS.contains(key)) {
         throw mistake(key, "is not a key of an AutoLoad. The keys are " + list(TOP_KEYS));
+      }
+    }
+    if (resource.get("metadata") instanceof Map<?, ?> metadata) {
+      for (Object key : metadata.keySet()) {
+        if (!METADATA_KEYS.contains(String.valueOf(key))) {
+          throw mistake(
+              "metadata." + key, "is not a key of metadata. Move it to spec, or remove it");
+        }
       }
     }
     if (!(GROUP + "/" + VERSION).equals(resource.get("apiVersion"))) {
@@ -109,6 +138,10 @@ public final class Manifest {
   private Object value(String path, Node node) {
     if (node.isTwoStepsConstruction()) {
       throw mistake(path, "is an alias of something that holds it");
+    }
+    if (lines.size() > MOST_VALUES) {
+      throw LadingException.configuration(
+          file + " has more than the limit of 100,000 values, counting what its aliases repeat.");
     }
     if (node instanceof MappingNode mapping) {
       return mapping(path + ".", mapping);

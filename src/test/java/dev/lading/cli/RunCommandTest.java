@@ -51,6 +51,13 @@ class RunCommandTest {
   }
 
   @Test
+  void aMisspeltTableIsNamed() throws IOException {
+    manifest("  tables: [ordres, SALES.orders]\n");
+
+    assertThat(run().out()).contains("no table 'ordres'").doesNotContain("no table 'SALES");
+  }
+
+  @Test
   void underAScheduleAFreshFileIsLeftToTheNextRun() throws IOException {
     manifest("  schedule: 0 * * * *\n");
     Files.writeString(folder.resolve("jobs/landing/sales/items.csv"), "id\n1\n");

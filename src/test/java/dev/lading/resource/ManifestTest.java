@@ -97,6 +97,22 @@ class ManifestTest {
   }
 
   @Test
+  void fieldOfTheSpecUnderMetadataIsRefused() {
+    assertThatThrownBy(() -> read(HEAD.replace("sales}", "sales, afterLoad: keep}") + "  root: /d"))
+        .hasMessageContaining("line 3: metadata.afterLoad is not a key");
+  }
+
+  @Test
+  void aliasesCannotMultiplyWithoutEnd() {
+    StringBuilder text = new StringBuilder(HEAD + "  root: /data\nstatus:\n  a0: &a0 [x]\n");
+    for (int level = 1; level < 25; level++) {
+      text.append("  a%1$d: &a%1$d [*a%2$d, *a%2$d]\n".formatted(level, level - 1));
+    }
+
+    assertThatThrownBy(() -> read(text.toString())).hasMessageContaining("100,000 values");
+  }
+
+  @Test
   void rootIsRequired() {
     assertThatThrownBy(() -> read(HEAD)).hasMessageContaining("line 4: spec.root is missing.");
   }
