@@ -23,12 +23,13 @@ final class Sinks {
     }
     String engine = project.sinkConnection(task).engine();
     refuseIfUnsupported(engine);
-    if (sink.connectionRef() != null) {
-      return FILE_ENGINES.contains(engine);
-    }
-    return sink.type() == null
-        && (sink.extension() != null
-            || String.valueOf(sink.format()).matches("(?i)csv|json|parquet"));
+    // Without a word on files, a connection to a folder has tables, as it does for a load.
+    boolean describesFiles =
+        sink.extension() != null
+            || sink.path() != null
+            || String.valueOf(sink.format()).matches("(?i)csv|json|parquet");
+    return describesFiles
+        && (sink.connectionRef() == null ? sink.type() == null : FILE_ENGINES.contains(engine));
   }
 
   private static void refuseIfUnsupported(String kind) {

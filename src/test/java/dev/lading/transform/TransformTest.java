@@ -214,4 +214,16 @@ class TransformTest {
     assertThat(transform(rig, "t", "--interactive", "json-array", "--reload").out())
         .isEqualToIgnoringWhitespace("[{\"n\":\"1\"}]");
   }
+
+  @Test
+  void connectionToAFolderHasTablesUnlessTheSinkDescribesFiles() {
+    rig = new Rig(root, "d", Map.of("type", "fs"));
+    task(rig, "table", "table: totals, sink: {connectionRef: target}", "SELECT 1 AS n");
+    task(
+        rig, "file", "sink: {connectionRef: target, format: csv, coalesce: true}", "FROM d.totals");
+
+    succeed(rig, "file", "--recursive");
+
+    assertThat(root.resolve("datasets/d/file.csv")).hasContent("n\n1");
+  }
 }
