@@ -22,6 +22,9 @@ final class PatternCheck {
   static final String TRUE_FALSE = "<-TF->";
   private static final int LONGEST_NUMBER = 400;
 
+  /** DecimalFormat skips a grouping mark, here _, wherever it is: a German 1.5 would be 15. */
+  private static final Pattern STRAY_MARK = Pattern.compile("_(?!\\d{2,3}_|\\d{3}(?!\\d))");
+
   private final TypeDefinition definition;
   private final DataType type;
   private final LongAdder roundings;
@@ -154,9 +157,12 @@ final class PatternCheck {
     char group = localNumbers.getDecimalFormatSymbols().getGroupingSeparator();
     String spaced =
         Character.isSpaceChar(group) ? text.replaceAll("\\h", String.valueOf(group)) : text;
+
     ParsePosition position = new ParsePosition(text.startsWith("+") ? 1 : 0);
     Number number = localNumbers.parse(spaced.replace('e', 'E'), position);
-    if (number == null || position.getIndex() < text.length()) {
+    if (number == null
+        || position.getIndex() < text.length()
+        || STRAY_MARK.matcher(spaced.replace(group, '_')).find()) {
       throw mismatch();
     }
     return (text.startsWith("-") && number.doubleValue() == 0 ? "-0" : number).toString();

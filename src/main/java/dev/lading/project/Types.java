@@ -13,6 +13,10 @@ import org.yaml.snakeyaml.nodes.Node;
 
 /** The types that attributes may name. */
 final class Types {
+  private static final List<String> PRIMITIVES =
+      List.of(
+          "string long int integer short double boolean byte date timestamp decimal variant struct"
+              .split(" "));
   private static final String WHOLE = "[-|\\+|0-9][0-9]*";
   private static final String FRACTION = "[-+]?\\d*\\.?\\d+[Ee]?[-+]?\\d*";
 
@@ -63,6 +67,12 @@ final class Types {
   private static void read(YamlFile file, Map<String, TypeDefinition> types) {
     for (Node node : Documents.items(file, "types")) {
       TypeDefinition type = Binder.bind(file, node, TypeDefinition.class);
+      if (!PRIMITIVES.contains(type.primitiveType())) {
+        throw file.error(
+            node,
+            "this primitiveType is unknown. "
+                + Nearest.suggestion(type.primitiveType(), PRIMITIVES));
+      }
       types.put(type.name(), type);
     }
   }

@@ -75,6 +75,19 @@ class DeclaringTest extends SiteTest {
   }
 
   @Test
+  void groupingMarkOfALocaleMustStandBetweenGroups() {
+    site.write(
+            "metadata/types/types.sl.yml",
+            "version: 1\ntypes: [{name: german, primitiveType: double, zone: de_DE, pattern: '[\\d.,]+'}]")
+        .write(
+            "metadata/load/d/t.sl.yml", TABLE + "attributes: [{name: id}, {name: n, type: german}]")
+        .deliver("t_1.csv", "id;n\na;1.234.567,5\nb;1.5\nc;1.50\nd;1.5000\n");
+
+    assertThat(site.load().rowsRejected()).isEqualTo(3);
+    assertThat(site.table("t")).containsExactly("a|1234567.5");
+  }
+
+  @Test
   void emptyTextIsAKeyLeftOut() {
     site.write(
             "metadata/load/d/t.sl.yml",

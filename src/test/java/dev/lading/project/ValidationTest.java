@@ -113,4 +113,17 @@ class ValidationTest extends ProjectFixture {
         .asString()
         .contains("has no effect under APPEND");
   }
+
+  @Test
+  void unknownPrimitiveIsNamedInItsOwnFile() {
+    write(
+        "metadata/types/types.sl.yml",
+        "types",
+        "- {name: day, pattern: yyyyMMdd, primitiveType: Date}");
+
+    assertThat(open().validate().errors())
+        .singleElement()
+        .asString()
+        .endsWith("types.sl.yml, line 3: this primitiveType is unknown. Did you mean 'date'?");
+  }
 }
