@@ -20,6 +20,8 @@ final class Rehearsal {
       metadata: {name: rehearsal}
       spec: {root: ., afterLoad: keep}
       """;
+  private static final String LAKE =
+      "{version: 1, application: {connectionRef: lake, connections: {lake: {type: iceberg}}}}";
   private static final String ORDERS =
       """
       id,amount,paid,day,time,note
@@ -73,6 +75,11 @@ final class Rehearsal {
     run("transform", "--name", "shop.totals");
     run("query", "SELECT * FROM shop.orders");
     run("--help");
+    Files.writeString(shell.directory().resolve("metadata/application.sl.yml"), LAKE);
+    for (String name : new String[] {"sales_1.csv", "sales_2.csv"}) {
+      deliver(name, ORDERS);
+      run("autoload", "--tables", "sales");
+    }
   }
 
   /** The file is old, so that no run waits for it to settle. */

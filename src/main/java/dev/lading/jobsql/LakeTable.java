@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class LakeTable {
   private static final List<String> TYPES =
       List.of("STRING", "BIGINT", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP", "DECIMAL");
-  private static final List<String> LAKES =
-      List.of("iceberg", "fs", "spark", "hive", "local", "filesystem");
 
   final QualifiedName name;
   final String statement;
@@ -63,7 +61,7 @@ final class LakeTable {
 
   /** Refuses an option that the catalog's kind of warehouse would pass over. */
   void checkAgainst(Connection catalog) {
-    if (LAKES.contains(catalog.engine())) {
+    if (catalog.engine().equals("iceberg")) {
       return;
     }
     Token ignored = codec != null || catalog.engine().equals("bigquery") ? codec : retention;

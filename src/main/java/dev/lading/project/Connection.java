@@ -3,11 +3,19 @@ package dev.lading.project;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A warehouse, as {@code application.connections} declares it. */
 public record Connection(
     String name, String type, Map<String, String> options, @Nullable Loader loader) {
+
+  /** Starlake's types for the tables that Spark keeps in a folder. */
+  private static final Set<String> FOLDERS = Set.of("fs", "spark", "hive", "local", "filesystem");
+
+  public boolean isFolder() {
+    return FOLDERS.contains(type);
+  }
 
   /** Which warehouse it is, in lower case. For JDBC that is the URL's second segment. */
   public String engine() {
@@ -15,7 +23,10 @@ public record Connection(
     if (url.length == 3 && url[0].equals("jdbc") && !type.equals("iceberg")) {
       return url[1].toLowerCase(Locale.ROOT);
     }
-    return options.containsKey("sfUrl") ? "snowflake" : type.equals("bq") ? "bigquery" : type;
+    if (options.containsKey("sfUrl")) {
+      return "snowflake";
+    }
+    return isFolder() ? "iceberg" : type.equals("bq") ? "bigquery" : type;
   }
 
   public Connection with(String option, String value) {

@@ -1,6 +1,7 @@
 package dev.lading.transform;
 
 import dev.lading.error.LadingException;
+import dev.lading.project.Connection;
 import dev.lading.project.DeclaredTask;
 import dev.lading.project.Project;
 import dev.lading.project.Sink;
@@ -9,7 +10,6 @@ import java.util.Set;
 
 /** Tells what kind of place a task writes to. */
 final class Sinks {
-  private static final Set<String> FILE_ENGINES = Set.of("fs", "local", "filesystem", "spark");
   private static final Set<String> UNSUPPORTED = Set.of("es", "elasticsearch", "kafka", "gcplog");
 
   private Sinks() {}
@@ -21,15 +21,15 @@ final class Sinks {
     if (sink.type() == Sink.Type.FS) {
       return true;
     }
-    String engine = project.sinkConnection(task).engine();
-    refuseIfUnsupported(engine);
+    Connection connection = project.sinkConnection(task);
+    refuseIfUnsupported(connection.engine());
     // Without a word on files, a connection to a folder has tables, as it does for a load.
     boolean describesFiles =
         sink.extension() != null
             || sink.path() != null
             || String.valueOf(sink.format()).matches("(?i)csv|json|parquet");
     return describesFiles
-        && (sink.connectionRef() == null ? sink.type() == null : FILE_ENGINES.contains(engine));
+        && (sink.connectionRef() == null ? sink.type() == null : connection.isFolder());
   }
 
   private static void refuseIfUnsupported(String kind) {
