@@ -1,5 +1,7 @@
 package dev.lading.warehouse.iceberg;
 
+import java.util.logging.Logger;
+import java.util.logging.Level;
 import dev.lading.error.LadingException;
 import dev.lading.project.Connection;
 import dev.lading.project.Project;
@@ -38,6 +40,16 @@ final class Catalogs {
           "client.region", "AWS_REGION");
 
   private Catalogs() {}
+
+  /** PostgreSQL's driver logs a URL that it cannot parse, with its password. */
+  private static final class DriverLog {
+    /** Kept, since a logger that nothing holds forgets its level. */
+    private static final Logger LOG = Logger.getLogger("org.postgresql");
+
+    static void silence() {
+      LOG.setLevel(Level.OFF);
+    }
+  }
 
   /** A catalog, and what ends its connections. */
   record Opened(Catalog catalog, boolean placesNamespaces, Closeable connections) {}
@@ -102,6 +114,7 @@ final class Catalogs {
       case "jdbc" -> {
         opening.required(CatalogProperties.URI);
         opening.required(WAREHOUSE);
+        DriverLog.silence();
         JdbcCatalog catalog = new JdbcCatalog(unused -> new StorageFileIO(storage), null, true);
         catalog.initialize(name, properties);
         return new Opened(catalog, true, catalog);
