@@ -1,5 +1,7 @@
 package dev.lading.benchmark.lake;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lading.storage.Content;
 import dev.lading.storage.S3Server;
@@ -13,12 +15,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
  * Times JSON from S3 into an Iceberg table in Glue, against plain Spark doing the same. Takes the
  * folder of the files, the number of pairs, Lading's launcher, Spark's class path, and how many
- * copies of the files to load.
+ * copies of the files to load, which may be a fraction.
  */
 public final class LakeBenchmark {
   /** About 50 MB. */
@@ -39,10 +42,7 @@ public final class LakeBenchmark {
       LakeBenchmark benchmark = new LakeBenchmark(glue.environment(s3.environment()));
       Storage storage = new Stores(s3.environment());
       String drop = s3.createBucket("drop");
-      long rows = 0;
-      for (int copy = 0; copy < Integer.parseInt(arguments[4]); copy++) {
-        rows += upload(Path.of(arguments[0]), storage, drop + "/events/" + copy + "-");
-      }
+      long rows = upload(Path.of(arguments[0]), Double.parseDouble(arguments[4]), storage, drop);
       glue.createDatabase("bench", s3.createBucket("lake") + "/bench");
       System.out.println(
           "| Spark, s | Lading, s | Ratio | Spark, CPU s | Lading, CPU s | Ratio |\n|--:|--:|--:|--:|--:|--:|");
@@ -121,18 +121,22 @@ public final class LakeBenchmark {
     return new Time(seconds[0], seconds[1] + seconds[2]);
   }
 
-  private static long upload(Path folder, Storage storage, String prefix) throws IOException {
-    long rows = 0;
+  /** Returns the number of rows. */
+  private static long upload(Path folder, double copies, Storage storage, String bucket)
+      throws IOException {
+    List<String> lines = new ArrayList<>();
     try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.toList()) {
-        List<String> lines = Files.readAllLines(file);
-        for (int start = 0; start < lines.size(); start += OBJECT_ROWS) {
-          List<String> part = lines.subList(start, Math.min(start + OBJECT_ROWS, lines.size()));
-          storage.put(
-              prefix + start + "-" + file.getFileName(), Content.of(String.join("\n", part)), null);
-        }
-        rows += lines.size();
+      for (Path file : files.sorted().toList()) {
+        lines.addAll(Files.readAllLines(file));
       }
+    }
+    long rows = Math.round(copies * lines.size());
+    for (long start = 0; start < rows; start += OBJECT_ROWS) {
+      String text =
+          LongStream.range(start, Math.min(start + OBJECT_ROWS, rows))
+              .mapToObj(row -> lines.get((int) (row % lines.size())))
+              .collect(joining("\n"));
+      storage.put(bucket + "/events/" + start + ".json", Content.of(text), null);
     }
     return rows;
   }

@@ -9,7 +9,6 @@ import dev.lading.project.ProjectRequest.Overrides;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,6 +35,8 @@ final class SqlCommand implements Callable<Integer> {
       description = "What to do with a loaded object that now has other bytes. Default: refuse.")
   private @Nullable OnChange onChange;
 
+  @Mixin private final RunOptions run = new RunOptions();
+
   @Mixin private final ReportOptions output;
 
   SqlCommand(Shell shell) {
@@ -48,15 +49,7 @@ final class SqlCommand implements Callable<Integer> {
   public Integer call() {
     Script script = Script.parse(file.toString(), read());
     LoadRequest request =
-        new LoadRequest(
-            project.request(new Overrides(null, null, onChange, null, null, null)),
-            List.of(),
-            List.of(),
-            false,
-            dryRun,
-            false,
-            null,
-            null);
+        run.request(project.request(new Overrides(null, null, onChange, null, null, null)), dryRun);
     return CleanStop.around(() -> output.print(ScriptRun.once(script, request, output.progress())));
   }
 

@@ -22,9 +22,10 @@ record Bundles(Function<StoredFile, List<String>> partsOf, Predicate<String> isD
   /**
    * One of a bundle's parts. The bundle leaves the incoming folder with the last of them.
    *
+   * @param of how many parts the bundle has
    * @param left how many of the bundle's parts this run has yet to load
    */
-  record Part(String bundle, boolean first, AtomicInteger left) {}
+  record Part(String bundle, boolean first, int of, AtomicInteger left) {}
 
   Bundles(Storage storage, Scratch scratch, Predicate<String> isDeclared) {
     this(file -> lookInside(file, storage, scratch), isDeclared);
@@ -44,7 +45,8 @@ record Bundles(Function<StoredFile, List<String>> partsOf, Predicate<String> isD
     return parts.stream()
         .map(
             part ->
-                arrival.forPart(part, new Part(arrival.name(), part.equals(parts.get(0)), left)))
+                arrival.forPart(
+                    part, new Part(arrival.name(), part.equals(parts.get(0)), parts.size(), left)))
         .toList();
   }
 

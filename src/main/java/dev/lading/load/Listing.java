@@ -50,6 +50,10 @@ final class Listing {
     }
   }
 
+  static boolean isPacked(String name) {
+    return PACKING.matcher(name).find();
+  }
+
   static boolean isRecursive(Project project, Domain domain) {
     return Boolean.parseBoolean(project.metadata(domain).options().get("recursive"));
   }

@@ -6,6 +6,7 @@ import dev.lading.project.AfterLoad;
 import dev.lading.report.FileReport.Outcome;
 import dev.lading.storage.Locations;
 import dev.lading.storage.Storage;
+import dev.lading.storage.StoredFile;
 import dev.lading.warehouse.History;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -120,7 +121,9 @@ final class Lookahead {
   private long bytes(Lot lot) {
     return lot.files().stream()
         .filter(this::isToDownload)
-        .mapToLong(each -> each.file().size())
+        .map(Arrival::file)
+        .distinct()
+        .mapToLong(StoredFile::size)
         .sum();
   }
 

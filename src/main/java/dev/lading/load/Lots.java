@@ -56,7 +56,7 @@ final class Lots {
     long bytes = 0;
     for (Arrival arrival : files) {
       Lot alone = alone(arrival);
-      long size = arrival.file().size() * (arrival.name().endsWith(".gz") ? UNPACKING : 1);
+      long size = unpackedSize(arrival);
       if (lots.isEmpty() || !joins(lots.get(lots.size() - 1), alone, bytes + size)) {
         lots.add(alone.withFiles(new ArrayList<>()));
         bytes = 0;
@@ -65,6 +65,11 @@ final class Lots {
       bytes += size;
     }
     return lots;
+  }
+
+  private static long unpackedSize(Arrival arrival) {
+    long size = arrival.file().size() * (Listing.isPacked(arrival.file().name()) ? UNPACKING : 1);
+    return arrival.part() == null ? size : size / arrival.part().of();
   }
 
   private Lot alone(Arrival arrival) {

@@ -35,7 +35,18 @@ public final class BucketStorage implements Storage {
   private final String base;
   private final Bucket bucket;
   private final Downloads downloads;
-  private final Map<StoredFile, Downloads.Copy> prefetched = new ConcurrentHashMap<>();
+  private final Map<StoredFile, Held> prefetched = new ConcurrentHashMap<>();
+
+  /** A copy has several users if its file has parts that load apart. */
+  private record Held(Downloads.Copy copy, int users) {
+    @Nullable Held release() {
+      if (users > 1) {
+        return new Held(copy, users - 1);
+      }
+      copy.discard();
+      return null;
+    }
+  }
 
   /** Serves the locations below a bucket's URL, such as {@code s3://shop}. */
   public BucketStorage(String url, Bucket bucket) {
@@ -110,28 +121,31 @@ public final class BucketStorage implements Storage {
 
   @Override
   public Content content(StoredFile file) {
-    Downloads.Copy copy = prefetched.get(file);
-    return copy != null
-        ? Content.of(copy.await())
+    Held held = prefetched.get(file);
+    return held != null
+        ? Content.of(held.copy().await())
         : output -> downloads.copy(file.path(), entry(file), 0, file.size(), output);
   }
 
   @Override
   public Path fetch(StoredFile file, Path scratch) {
-    Downloads.Copy copy = prefetched.get(file);
-    return (copy != null ? copy : downloads.start(file.path(), entry(file), scratch)).await();
+    Held held = prefetched.get(file);
+    return (held != null ? held.copy() : downloads.start(file.path(), entry(file), scratch))
+        .await();
   }
 
   @Override
   public Prefetch prefetch(List<StoredFile> files, Path scratch) {
     for (StoredFile file : files) {
-      prefetched.computeIfAbsent(
-          file, unused -> downloads.start(file.path(), entry(file), scratch));
+      prefetched.compute(
+          file,
+          (unused, held) ->
+              held == null
+                  ? new Held(downloads.start(file.path(), entry(file), scratch), 1)
+                  : new Held(held.copy(), held.users() + 1));
     }
     return () ->
-        files.forEach(
-            file ->
-                Optional.ofNullable(prefetched.remove(file)).ifPresent(Downloads.Copy::discard));
+        files.forEach(file -> prefetched.computeIfPresent(file, (unused, held) -> held.release()));
   }
 
   @Override

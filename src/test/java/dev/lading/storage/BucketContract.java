@@ -14,6 +14,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What every object store does besides, through its maker's client. */
 abstract class BucketContract extends StorageContract {
@@ -48,6 +49,19 @@ abstract class BucketContract extends StorageContract {
 
     assertThat(Arrays.mismatch(storage().read(storage().find(url).orElseThrow()), bytes))
         .isNegative();
+  }
+
+  @Test
+  void aCopyLastsUntilItsLastUserIsDone(@TempDir Path copies) {
+    StoredFile file = server().write(newRoot() + "/a.zip", "parts");
+    Storage.Prefetch first = storage().prefetch(List.of(file), copies);
+    try (Storage.Prefetch unused = storage().prefetch(List.of(file, file), copies)) {
+      Path copy = storage().fetch(file, copies);
+      first.close();
+
+      assertThat(storage().fetch(file, copies)).isEqualTo(copy).hasContent("parts");
+    }
+    assertThat(copies).isEmptyDirectory();
   }
 
   @Test

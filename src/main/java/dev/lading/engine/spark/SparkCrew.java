@@ -1,5 +1,6 @@
 package dev.lading.engine.spark;
 
+import dev.lading.engine.Bench;
 import dev.lading.engine.Crew;
 import dev.lading.engine.Evaluator;
 import dev.lading.engine.Program;
@@ -80,14 +81,17 @@ public final class SparkCrew implements Crew {
   private static <R> List<R> runHere(List<List<Job<R>>> tasks, Scratch scratch) {
     Wire wire = Wire.withinProcess(scratch, null);
     String folder = scratch.folder().toString();
-    return Tasks.run(tasks.stream().map(wire::pack).toList(), jobs -> work(jobs, folder)).stream()
+    boolean alone = tasks.size() == 1;
+    return Tasks.run(tasks.stream().map(wire::pack).toList(), jobs -> work(jobs, folder, alone))
+        .stream()
         .flatMap(results -> wire.<List<R>>unpack(results).stream())
         .toList();
   }
 
-  private static byte[] work(byte[] jobs, String folder) {
+  /** A file is not split among tasks, but DuckDB splits it among the threads of a lone one. */
+  private static byte[] work(byte[] jobs, String folder, boolean alone) {
     Scratch own = Scratch.within(Path.of(folder));
-    try (Wire wire = Wire.withinProcess(own, Tasks.bench(own))) {
+    try (Wire wire = Wire.withinProcess(own, alone ? new Bench(own, 0) : Tasks.bench(own))) {
       return wire.work(jobs);
     }
   }

@@ -1,7 +1,5 @@
 package dev.lading.warehouse.iceberg;
 
-import java.util.logging.Logger;
-import java.util.logging.Level;
 import dev.lading.error.LadingException;
 import dev.lading.project.Connection;
 import dev.lading.project.Project;
@@ -13,6 +11,8 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;

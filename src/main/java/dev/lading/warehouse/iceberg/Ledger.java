@@ -111,7 +111,10 @@ record Ledger(Lake lake, String schema, TableReader reader) {
                 .formatted(ENTRY, rows, Sql.text(tableId)));
   }
 
-  /** Those of the last day before the domain's last load, and so always that load's own. */
+  /**
+   * Those of the last day before the domain's last load, and so always that load's own. The times
+   * are sorted apart, since sorting whole rows takes memory for each.
+   */
   List<LedgerEntry> latelyArchived(Table ledger, String domain) {
     Set<@Nullable String> seen = new HashSet<>();
     return read(
@@ -120,11 +123,12 @@ record Ledger(Lake lake, String schema, TableReader reader) {
                 Expressions.equal("domain", domain), Expressions.notNull("archive_path")),
             rows ->
                 """
-            FROM (
-              SELECT %s, timestamp FROM (%s) WHERE archive_path IS NOT NULL AND domain = %s
-              ORDER BY timestamp DESC LIMIT 10000)
-            QUALIFY epoch(timestamp) > max(epoch(timestamp)) OVER () - 86400
-            ORDER BY timestamp DESC"""
+            WITH archived AS NOT MATERIALIZED (
+              FROM (%2$s) WHERE archive_path IS NOT NULL AND domain = %3$s)
+            SELECT %1$s FROM archived WHERE timestamp >= (
+              SELECT greatest(min(timestamp), max(timestamp) - INTERVAL 24 HOURS)
+              FROM (SELECT timestamp FROM archived ORDER BY 1 DESC LIMIT 10000))
+            ORDER BY timestamp DESC LIMIT 10000"""
                     .formatted(ENTRY, rows, Sql.text(domain)))
         .stream()
         .filter(entry -> seen.add(entry.archivePath()))
