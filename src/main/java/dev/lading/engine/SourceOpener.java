@@ -126,7 +126,9 @@ public final class SourceOpener {
       return new Source(
           name,
           file,
-          format == Format.DSV ? text.delimited(file, null) : text.json(file, parts),
+          format == Format.DSV
+              ? text.delimited(file, null)
+              : WholeRecordLayout.around(text.json(file, parts), rules),
           0);
     } catch (CharacterCodingException e) {
       throw TextFiles.undecodable(file, UTF_8);

@@ -2,7 +2,6 @@ package dev.lading.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lading.error.LadingException;
 import dev.lading.format.BrokenFileException;
 import dev.lading.format.RecordReader;
 import dev.lading.format.XmlReader;
@@ -21,15 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** XML, which DuckDB cannot read, so each record is checked. */
-record XmlLayout(XmlShape shape) implements Layout {
+record XmlLayout(XmlShape shape, @Nullable String xsd) implements Layout {
   static XmlLayout of(Path file, Rules rules) throws IOException {
     Map<String, String> options = rules.metadata().options();
-    if (options.containsKey("xsdPath") || options.containsKey("rowValidationXSDPath")) {
-      throw LadingException.configuration(
-          "Lading cannot apply an XSD. Take it out of the options, and declare the attributes.");
-    }
     XmlShape found;
     try {
       found = XmlShape.of(TextFiles.open(file), options.get("rowTag"));
@@ -41,7 +37,7 @@ record XmlLayout(XmlShape shape) implements Layout {
       arrays.addAll(found.arrays());
     }
     declare(rules.attributes(), "", arrays);
-    return new XmlLayout(new XmlShape(found.rowTag(), arrays));
+    return new XmlLayout(new XmlShape(found.rowTag(), arrays), rules.metadata().recordSchema());
   }
 
   /** A replay file is a row of records, which XML allows only within one more element. */
@@ -70,7 +66,7 @@ record XmlLayout(XmlShape shape) implements Layout {
 
   @Override
   public RecordReader open(Path file) throws IOException {
-    return new XmlReader(TextFiles.open(file), shape);
+    return XsdReader.around(new XmlReader(TextFiles.open(file), shape), xsd);
   }
 
   @Override

@@ -133,4 +133,16 @@ class DeclaringTest extends SiteTest {
     assertThat(result.out()).contains("\"dryRun\":false");
     assertThat(site.yaml("t")).contains("rowTag: \"c\"");
   }
+
+  @Test
+  void loneVariantOfANativeTableTakesTheWholeRecord() {
+    site.write(
+            "metadata/load/d/t.sl.yml",
+            TABLE
+                + "metadata: {format: JSON, loader: native}\n  attributes: [{name: value, type: variant}]")
+        .deliver("t_1.json", "{\"a\":1.50,\"value\":[2]}\n{\"b\":null}\n")
+        .load();
+
+    assertThat(site.table("t")).containsExactly("{\"a\":1.50,\"value\":[2]}", "{\"b\":null}");
+  }
 }
