@@ -5,13 +5,16 @@ import dev.lading.format.DelimitedShape;
 import dev.lading.format.Dialect;
 import dev.lading.format.RecordReader;
 import dev.lading.format.RowSplitter;
+import dev.lading.infer.Example;
 import dev.lading.project.Attribute;
 import dev.lading.project.Format;
 import dev.lading.project.Metadata;
 import dev.lading.project.OnChange;
+import dev.lading.skim.Skimmer;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -50,6 +53,49 @@ record DelimitedLayout(DelimitedShape shape, String preamble, Scratch scratch) i
   @Override
   public Optional<Scan> scan(List<Path> files, Rules rules) {
     return new DelimitedScan(shape, rules, scratch).of(files);
+  }
+
+  @Override
+  public Optional<Skimmer> sifter(Path file, Rules rules) throws IOException {
+    DelimitedScan scan = new DelimitedScan(shape, rules, scratch);
+    return scan.isPossible()
+        ? Optional.of(scan.skimmer(file, Sieve.MOST_ODD_PERCENT))
+        : Optional.empty();
+  }
+
+  @Override
+  public List<String> decisions() {
+    Dialect dialect = shape.dialect();
+    List<String> decisions = new ArrayList<>();
+    if (shape.names().size() == 1) {
+      decisions.add("one column, since no separator splits its rows evenly");
+    } else if (!dialect.separator().equals(",")) {
+      decisions.add(
+          "separator "
+              + (dialect.separator().equals("\t") ? "tab" : Example.quote(dialect.separator())));
+    }
+    if (dialect.padded()) {
+      decisions.add("spaces around separators dropped, since the first row has them");
+    }
+    if (dialect.escape() != dialect.quote()) {
+      decisions.add("quotes escaped by " + dialect.escape());
+    }
+    if (!shape.header()) {
+      decisions.add("no header, so its first row is data");
+    }
+    if (shape.titleRows() > 0) {
+      decisions.add(
+          "the table starts at row %s, and what is above is not loaded"
+              .formatted(shape.titleRows() + 1));
+    }
+    shape
+        .spacers()
+        .forEach(
+            place ->
+                decisions.add(
+                    "column %s has no name, and is left out while it is empty"
+                        .formatted(place + 1)));
+    return decisions;
   }
 
   @Override

@@ -2,19 +2,23 @@ package dev.lading.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lading.format.BrokenFileException;
 import dev.lading.format.DelimitedShape;
 import dev.lading.format.Dialect;
 import dev.lading.format.RowSplitter;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Scalar;
+import dev.lading.skim.DelimitedGrammar;
+import dev.lading.skim.Plain;
+import dev.lading.skim.Skimmer;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Has DuckDB read delimited files: plainly spelled columns as their types, the rest as text. */
@@ -23,43 +27,63 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
   private static final long SMALL_FILE_BYTES = 100_000;
 
   private static final int MANY_FILES = 20;
+  private static final int SAMPLE_ROWS = 500;
+  private static final int SAMPLE_CHARACTERS = 1 << 20;
 
   /** Whether DuckDB splits such text just as Java does. */
-  static boolean reads(DelimitedShape shape, Rules rules) {
+  boolean isPossible() {
     Dialect dialect = shape.dialect();
-    return shape.titleRows() == 0
-        && !dialect.padded()
-        && dialect.separator().matches("[\\t!#-+,/;<-@^|~]")
+    return !dialect.padded()
+        && dialect.separator().matches("[\\t!#-*,/;<-@^|~]")
         && dialect.quote() == '"'
         && dialect.escape() == '"'
         && rules.emptyIsNull(true);
   }
 
   Optional<Scan> of(List<Path> files) {
-    if (!reads(shape, rules)) {
-      return Optional.empty();
-    }
-    List<DataType> types =
-        new DelimitedSkimmer(PlainCells.typesOf(shape.names(), rules), shape)
-            .typesThatSuit(files.get(0), 0).stream()
-                .map(type -> type == Scalar.UNDECIDED ? Scalar.STRING : type)
-                .toList();
-    List<Column> fields =
-        IntStream.range(0, types.size())
-            .mapToObj(index -> new Column(shape.names().get(index), types.get(index)))
-            .toList();
-    DelimitedSkimmer skimmer = new DelimitedSkimmer(types, shape);
     try {
-      return Optional.of(
-          new Scan(
-              query(files, types), fields, true, () -> files.stream().allMatch(skimmer::passes)));
+      return isPossible() ? Optional.of(scan(files)) : Optional.empty();
     } catch (IOException unreadable) {
       // Checking each record meets the same fault, and names its file and line.
       return Optional.empty();
     }
   }
 
-  private String query(List<Path> files, List<DataType> types) throws IOException {
+  /** Takes a column for text if more than so many in 100 of a file's first cells are not plain. */
+  Skimmer skimmer(Path file, int percent) throws IOException {
+    return DelimitedGrammar.skimmer(shape, spellings(sample(file), percent));
+  }
+
+  private Scan scan(List<Path> files) throws IOException {
+    List<List<String>> sample = sample(files.get(0));
+    List<Plain> spellings = spellings(sample, 0);
+    List<Column> fields = new ArrayList<>();
+    List<String> select = new ArrayList<>();
+    for (int place = 0; place < spellings.size(); place++) {
+      DataType type = typeOf(spellings.get(place));
+      if (!PlainCells.isSpacer(shape, place, rules)) {
+        select.add(value(place, spellings.get(place)) + " AS " + Scan.field(fields.size()));
+        fields.add(new Column(shape.names().get(place), type));
+      }
+    }
+    Skimmer skimmer = DelimitedGrammar.skimmer(shape, spellings);
+    String query = "SELECT " + String.join(", ", select) + ", " + from(files, spellings, sample);
+    return new Scan(query, fields, true, () -> Rows.Audit.of(skimmer.count(files)));
+  }
+
+  /** DuckDB reads a time with no zone far faster, so it is placed in its zone afterwards. */
+  private String value(int place, Plain spelling) {
+    String cell = "cell" + place;
+    if (spelling.type() != Scalar.TIMESTAMP) {
+      return cell;
+    }
+    return spelling.clock() == Plain.Clock.UTC
+        ? "make_timestamptz(epoch_us(" + cell + "))"
+        : rules.instantOf(cell);
+  }
+
+  private String from(List<Path> files, List<Plain> spellings, List<List<String>> sample)
+      throws IOException {
     long bytes = 0;
     for (Path file : files) {
       bytes += Files.size(file);
@@ -69,33 +93,59 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
         !rules.hasPrivacy()
             && files.size() >= MANY_FILES
             && bytes / files.size() < SMALL_FILE_BYTES;
-    // The cells have no offsets, so they are read as local times and then placed in the zone.
-    IntFunction<Boolean> local = index -> types.get(index) == Scalar.TIMESTAMP;
-    String select =
-        each(
-            index ->
-                local.apply(index)
-                    ? rules.instantOf(Scan.field(index)) + " AS " + Scan.field(index)
-                    : Scan.field(index));
     String columns =
-        each(
-            index ->
-                "%s: '%s'"
-                    .formatted(
-                        Scan.field(index),
-                        local.apply(index) ? "TIMESTAMP" : Sql.type(types.get(index))));
+        IntStream.range(0, spellings.size())
+            .mapToObj(
+                place -> {
+                  DataType type = typeOf(spellings.get(place));
+                  return "cell%s: '%s'"
+                      .formatted(place, type == Scalar.TIMESTAMP ? "TIMESTAMP" : Sql.type(type));
+                })
+            .collect(joining(", "));
+    double rowBytes = sample.stream().mapToInt(DelimitedScan::length).average().orElse(1);
     return """
-        SELECT %s, %s FROM read_csv([%s], %s, auto_detect = false, strict_mode = true, \
-        header = %s, delim = %s, quote = '"', escape = '"', columns = {%s%s})"""
+        %s FROM read_csv([%s], %s, auto_detect = false, strict_mode = true, skip = %s, \
+        header = %s, delim = %s, quote = '"', escape = '"', columns = {%s%s}%s)"""
         .formatted(
-            select,
             merge ? "place AS " + Scan.FILE : Scan.FILE,
             Sql.texts(merge ? List.of(merged(files)) : files),
             Scan.PLAIN_FILES,
+            merge ? 0 : shape.titleRows(),
             shape.header() && !merge,
             Sql.text(shape.dialect().separator()),
             merge ? "place: 'INTEGER', " : "",
-            columns);
+            columns,
+            Buffers.option(files.size(), bytes, rowBytes));
+  }
+
+  private List<Plain> spellings(List<List<String>> sample, int percent) {
+    List<Plain> spellings = new ArrayList<>(PlainCells.of(shape, rules));
+    for (int place = 0; place < spellings.size(); place++) {
+      int column = place;
+      long misfits = spellings.get(place).misfits(sample.stream().map(row -> row.get(column)));
+      if (misfits * 100 > (long) percent * sample.size()
+          && !PlainCells.isSpacer(shape, place, rules)) {
+        spellings.set(place, Plain.TEXT);
+      }
+    }
+    return spellings;
+  }
+
+  /** The first whole rows of a file. */
+  private List<List<String>> sample(Path file) throws IOException {
+    List<List<String>> sample = new ArrayList<>();
+    try (RowSplitter rows = records(file)) {
+      for (int left = SAMPLE_CHARACTERS; left > 0 && sample.size() < SAMPLE_ROWS && rows.next(); ) {
+        left -= length(rows.cells());
+        if (rows.cells().size() >= shape.names().size()
+            && !shape.asides().containsKey(rows.text())) {
+          sample.add(rows.cells());
+        }
+      }
+    } catch (BrokenFileException e) {
+      // The rows before the fault will do, and the pass fails on it.
+    }
+    return sample;
   }
 
   /** One file with the rows of many, each after its file's place in the list. */
@@ -104,11 +154,10 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
     try (Writer writer = Files.newBufferedWriter(merged)) {
       for (int place = 0; place < files.size(); place++) {
         String prefix = place + shape.dialect().separator();
-        try (RowSplitter rows =
-            new RowSplitter(TextFiles.open(files.get(place)), shape.dialect())) {
-          for (boolean header = shape.header(); rows.next(); header = false) {
+        try (RowSplitter rows = records(files.get(place))) {
+          while (rows.next()) {
             String row = rows.text();
-            if (!header && !row.isEmpty()) {
+            if (!row.isEmpty()) {
               writer.append(prefix).append(row).append('\n');
             }
           }
@@ -118,7 +167,28 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
     return merged;
   }
 
-  private String each(IntFunction<String> field) {
-    return IntStream.range(0, shape.names().size()).mapToObj(field).collect(joining(", "));
+  private RowSplitter records(Path file) throws IOException {
+    RowSplitter rows = new RowSplitter(TextFiles.open(file), shape.dialect());
+    try {
+      for (int row = 0; row < shape.titleRows() + (shape.header() ? 1 : 0); row++) {
+        rows.next();
+      }
+      return rows;
+    } catch (IOException e) {
+      rows.close();
+      throw e;
+    }
+  }
+
+  private static DataType typeOf(Plain spelling) {
+    return spelling.type() == Scalar.UNDECIDED ? Scalar.STRING : spelling.type();
+  }
+
+  private static int length(List<String> row) {
+    int length = row.size();
+    for (String cell : row) {
+      length += cell.length();
+    }
+    return length;
   }
 }

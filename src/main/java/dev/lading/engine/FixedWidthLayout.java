@@ -73,7 +73,7 @@ record FixedWidthLayout(List<Span> spans, boolean header) implements Layout {
             .formatted(fields, Scan.FILE, Sql.texts(files), Scan.PLAIN_FILES);
     List<Column> columns =
         spans.stream().map(span -> new Column(span.name(), Scalar.STRING)).toList();
-    return Optional.of(new Scan(query, columns, true, () -> true));
+    return Optional.of(new Scan(query, columns, true, () -> Rows.Audit.FAITHFUL));
   }
 
   @Override

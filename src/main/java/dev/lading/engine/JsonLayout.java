@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.lading.format.JsonReader;
 import dev.lading.format.JsonShape;
 import dev.lading.format.RecordReader;
+import dev.lading.infer.JsonWrapper;
 import dev.lading.infer.Types;
 import dev.lading.project.Attribute;
 import dev.lading.project.Format;
@@ -13,37 +14,40 @@ import dev.lading.project.OnChange;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Scalar;
+import dev.lading.skim.JsonGrammar;
+import dev.lading.skim.Skimmer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * JSON records: one to a line, one after another, or in an array.
  *
- * @param wrapper how many characters of a wrapping object come before the array
+ * @param wrapper the object around the array, if there is one
  */
-record JsonLayout(JsonShape shape, long wrapper) implements Layout {
+record JsonLayout(JsonShape shape, @Nullable JsonWrapper wrapper) implements Layout {
   static JsonLayout of(String start) {
     if (start.stripLeading().startsWith("[")) {
-      return new JsonLayout(JsonShape.ARRAY, 0);
+      return new JsonLayout(JsonShape.ARRAY, null);
     }
     // In pretty-printed text few lines are whole objects; in JSON Lines only damaged ones are not.
     List<String> lines = start.lines().filter(line -> !line.isBlank()).limit(100).toList();
     long whole =
         lines.stream().filter(line -> line.startsWith("{") && line.strip().endsWith("}")).count();
-    return new JsonLayout(2 * whole >= lines.size() ? JsonShape.LINES : JsonShape.DOCUMENTS, 0);
+    return new JsonLayout(2 * whole >= lines.size() ? JsonShape.LINES : JsonShape.DOCUMENTS, null);
   }
 
   @Override
   public RecordReader open(Path file) throws IOException {
-    return new JsonReader(TextFiles.open(file), shape, wrapper);
+    return new JsonReader(TextFiles.open(file), shape, wrapper == null ? 0 : wrapper.offset());
   }
 
   @Override
   public Optional<Scan> scan(List<Path> files, Rules rules) {
-    if (wrapper > 0 || !haveUsableNames(rules.attributes())) {
+    if (wrapper != null || !haveUsableNames(rules.attributes())) {
       return Optional.empty();
     }
     List<Column> fields = fields(rules.attributes());
@@ -62,10 +66,21 @@ record JsonLayout(JsonShape shape, long wrapper) implements Layout {
         "SELECT %s, %s FROM read_json([%s], %s, format = '%s', records = true, columns = {%s}) AS records(%s)"
             .formatted(
                 names, Scan.FILE, Sql.texts(files), Scan.PLAIN_FILES, format, columns, names);
-    JsonSkimmer skimmer =
-        new JsonSkimmer(fields, rules.dropsUnknownFields(), shape == JsonShape.ARRAY);
-    return Optional.of(
-        new Scan(query, fields, false, () -> files.stream().allMatch(skimmer::passes)));
+    Skimmer skimmer = JsonGrammar.skimmer(shape, fields, rules.dropsUnknownFields());
+    return Optional.of(new Scan(query, fields, false, () -> Rows.Audit.of(skimmer.count(files))));
+  }
+
+  @Override
+  public Optional<Skimmer> sifter(Path file, Rules rules) {
+    return shape == JsonShape.LINES
+        ? Optional.of(
+            JsonGrammar.skimmer(shape, fields(rules.attributes()), rules.dropsUnknownFields()))
+        : Optional.empty();
+  }
+
+  @Override
+  public List<String> decisions() {
+    return wrapper == null ? List.of() : List.of(wrapper.describe());
   }
 
   /** DuckDB reads JSON's own numbers and booleans itself, and leaves dates as text to be proved. */

@@ -5,6 +5,7 @@ import dev.lading.project.Attribute;
 import dev.lading.project.Metadata;
 import dev.lading.project.OnChange;
 import dev.lading.schema.DataType;
+import dev.lading.skim.Skimmer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +18,16 @@ interface Layout {
 
   /** Has DuckDB read the files, which is far faster, unless it would read them differently. */
   Optional<Scan> scan(List<Path> files, Rules rules);
+
+  /** Tells a file's plain records from its few odd ones, if a {@link Sieve} can part them. */
+  default Optional<Skimmer> sifter(Path file, Rules rules) throws IOException {
+    return Optional.empty();
+  }
+
+  /** Each thing that was decided about how to read the file and is not the usual, as a phrase. */
+  default List<String> decisions() {
+    return List.of();
+  }
 
   /** What inference writes for a table whose first file has this layout. */
   Metadata describe(

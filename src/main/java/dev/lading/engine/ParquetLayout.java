@@ -72,7 +72,7 @@ record ParquetLayout(Session session, Scratch scratch, List<Field> fields) imple
     List<Column> columns = columns(ParquetLayout::typeToRead);
     String select = select(columns, type -> type, column -> Scan.field(columns.indexOf(column)));
     String query = "SELECT %s, %s FROM %s".formatted(select, Scan.FILE, relation(files));
-    return Optional.of(new Scan(query, columns, false, () -> true));
+    return Optional.of(new Scan(query, columns, false, () -> Rows.Audit.FAITHFUL));
   }
 
   long rows(Path file) {

@@ -56,10 +56,7 @@ record Pass(List<Source> sources, List<List<String>> fileValues, Rules rules) {
       String query =
           "SELECT %s%s FROM (%s)"
               .formatted(proofs, sourceFile(sources, rules, Scan.FILE), scan.query());
-      return Rows.toProve(
-          query,
-          sources,
-          () -> scan.faithful().getAsBoolean() ? Rows.Audit.FAITHFUL : Rows.Audit.FAILED);
+      return Rows.toProve(query, sources, scan.skim());
     }
     List<String> select = new ArrayList<>(proofs.isEmpty() ? List.of() : List.of(proofs));
     select.add(Scan.FILE + " AS " + FILE);
@@ -105,15 +102,15 @@ record Pass(List<Source> sources, List<List<String>> fileValues, Rules rules) {
    * a second statement beside it counts the rows and proves them all.
    */
   private Rows.Audit audit(Scan scan, @Nullable String count, Bench bench) {
-    if (!scan.faithful().getAsBoolean()) {
-      return Rows.Audit.FAILED;
+    Rows.Audit skimmed = scan.skim().get();
+    if (!skimmed.faithful() || count == null) {
+      return skimmed;
     }
-    if (count == null) {
-      return Rows.Audit.FAITHFUL;
-    }
+
     try (Session session = bench.open(rules.zone())) {
       session.update("CREATE TABLE counted AS " + count, progress -> {});
-      return new Rows.Audit(true, session.count("FROM counted"));
+      long records = session.count("FROM counted");
+      return new Rows.Audit(skimmed.agreesWith(records), records, true);
     } catch (StatementException e) {
       return Rows.Audit.FAILED;
     }

@@ -1,7 +1,9 @@
 package dev.lading.engine;
 
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
@@ -18,10 +20,20 @@ public final class Rows {
    *
    * @param faithful whether the query's reading loses nothing
    * @param records how many there are before the filter, or -1 if they were not counted
+   * @param filters whether the query may leave some of them out
    */
-  record Audit(boolean faithful, long records) {
-    static final Audit FAITHFUL = new Audit(true, -1);
-    static final Audit FAILED = new Audit(false, -1);
+  record Audit(boolean faithful, long records, boolean filters) {
+    static final Audit FAITHFUL = new Audit(true, -1, false);
+    static final Audit FAILED = new Audit(false, -1, false);
+
+    static Audit of(OptionalLong plainRecords) {
+      return new Audit(plainRecords.isPresent(), plainRecords.orElse(-1), false);
+    }
+
+    /** Where DuckDB splits a file in another way, it may well lose rows with no error. */
+    boolean agreesWith(long rows) {
+      return faithful && (records < 0 || filters || records == rows);
+    }
   }
 
   /** A value was not proved as it loaded. What was written must be discarded. */
@@ -63,11 +75,18 @@ public final class Rows {
 
   /** Has the writer run the query once, reading every column, and returns its count of rows. */
   public long writeWith(ToLongFunction<String> writer) throws UnprovedException {
-    Future<Audit> running = Workers.start(audit::get);
+    AtomicBoolean failed = new AtomicBoolean();
+    Future<Audit> running =
+        Workers.start(
+            () -> {
+              Audit found = audit.get();
+              failed.set(!found.faithful());
+              return found;
+            });
     try {
-      long rows = writer.applyAsLong(query);
+      long rows = StatementWatch.unless(failed::get, () -> writer.applyAsLong(query));
       Audit found = Workers.await(running);
-      if (!found.faithful()) {
+      if (!found.agreesWith(rows)) {
         throw new UnprovedException(sources);
       }
       filtered = found.records() < 0 ? 0 : found.records() - rows;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lading.schema.Column;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -14,9 +14,9 @@ import java.util.stream.IntStream;
  *     #FILE}
  * @param fields the fields as the files name them, with the types that the query gives them
  * @param cells whether the fields are cells of text, an empty one being NULL
- * @param faithful reads the files too, and says whether DuckDB's reading loses nothing
+ * @param skim reads the files too, and says whether DuckDB's reading loses nothing
  */
-record Scan(String query, List<Column> fields, boolean cells, BooleanSupplier faithful) {
+record Scan(String query, List<Column> fields, boolean cells, Supplier<Rows.Audit> skim) {
   static final String FILE = "file_index";
 
   /** Keeps DuckDB from finding columns or a compression in a file's path. */

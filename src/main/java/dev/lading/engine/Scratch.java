@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.lading.error.LadingException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -103,19 +106,31 @@ public final class Scratch implements AutoCloseable {
   }
 
   private static void removeIfAbandoned(Path other) {
-    Path owner = other.resolve(OWNER);
-    try (FileChannel channel = FileChannel.open(owner, WRITE, LinkOption.NOFOLLOW_LINKS)) {
-      if (channel.tryLock() != null) {
+    try {
+      if (isAbandoned(other)) {
         remove(other);
       }
-    } catch (IOException | OverlappingFileLockException e) {
-      // It is another user's, or still being made.
+    } catch (IOException | UncheckedIOException | OverlappingFileLockException e) {
+      // It is another user's, or another run is removing it.
+    }
+  }
+
+  private static boolean isAbandoned(Path other) throws IOException {
+    try (FileChannel owner =
+        FileChannel.open(other.resolve(OWNER), WRITE, LinkOption.NOFOLLOW_LINKS)) {
+      return owner.tryLock() != null;
+    } catch (NoSuchFileException beingMadeOrRemoved) {
+      return Files.getLastModifiedTime(other).toInstant().isBefore(Instant.now().minusSeconds(60));
     }
   }
 
   private static void remove(Path folder) throws IOException {
     try (Stream<Path> paths = Files.walk(folder)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+      // The owner's file goes last, so that a kill on the way leaves a folder that is known as
+      // ours.
+      Comparator<Path> order =
+          Comparator.comparing(path -> path.equals(folder) || path.endsWith(OWNER));
+      for (Path path : paths.sorted(order.thenComparing(Comparator.reverseOrder())).toList()) {
         Files.deleteIfExists(path);
       }
     }

@@ -20,6 +20,9 @@ import org.duckdb.DuckDBDriver;
 
 /** One connection to DuckDB in this process, sized for the machine or its container. */
 public final class Session implements AutoCloseable {
+  /** Keeping track of progress costs DuckDB a twentieth of a load, and only a terminal shows it. */
+  private static final boolean WATCHED = Boolean.getBoolean("lading.terminal");
+
   private final DuckDBConnection connection;
 
   /** Reads one row of a result. */
@@ -64,7 +67,8 @@ public final class Session implements AutoCloseable {
           "SET TimeZone = "
               + Sql.text(nameOf(zone))
               + "; SET Calendar = 'gregorian'"
-              + "; SET enable_progress_bar_print = false; SET enable_progress_bar = true");
+              + "; SET enable_progress_bar_print = false; SET enable_progress_bar = "
+              + WATCHED);
       return session;
     } catch (SQLException e) {
       throw new StatementException(e);

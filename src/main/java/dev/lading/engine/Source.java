@@ -44,6 +44,11 @@ public final class Source {
     return layout.describe(attributes, encoding, onChange, sourceFile);
   }
 
+  /** What was decided about how to read it, where that is not the usual, or else nothing. */
+  public String decisions() {
+    return String.join("; ", layout.decisions());
+  }
+
   Path path() {
     return path;
   }

@@ -4,13 +4,29 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.DoubleConsumer;
+import java.util.function.LongSupplier;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.QueryProgress;
 
 /** Watches a statement from beside it, since the thread that runs it is in native code. */
 final class StatementWatch implements AutoCloseable {
+  private static final ThreadLocal<BooleanSupplier> IN_VAIN =
+      ThreadLocal.withInitial(() -> () -> false);
+
   private final CountDownLatch done = new CountDownLatch(1);
+  private final BooleanSupplier inVain = IN_VAIN.get();
+
+  /** Does some work, whose long statements fail as soon as they are known to be in vain. */
+  static long unless(BooleanSupplier inVain, LongSupplier work) {
+    IN_VAIN.set(inVain);
+    try {
+      return work.getAsLong();
+    } finally {
+      IN_VAIN.remove();
+    }
+  }
 
   StatementWatch(Statement statement, DoubleConsumer progress) {
     Thread runner = Thread.currentThread();
@@ -23,8 +39,8 @@ final class StatementWatch implements AutoCloseable {
 
   private void watch(DuckDBPreparedStatement statement, Thread runner, DoubleConsumer progress) {
     try {
-      while (!done.await(200, TimeUnit.MILLISECONDS)) {
-        if (runner.isInterrupted()) {
+      while (!done.await(50, TimeUnit.MILLISECONDS)) {
+        if (runner.isInterrupted() || inVain.getAsBoolean()) {
           statement.cancel();
         }
         QueryProgress now = statement.getQueryProgress();

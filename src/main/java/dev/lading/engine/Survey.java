@@ -3,7 +3,6 @@ package dev.lading.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lading.format.BrokenFileException;
-import dev.lading.format.Limits;
 import dev.lading.format.RecordReader;
 import dev.lading.infer.Evidence;
 import java.io.IOException;
@@ -30,10 +29,10 @@ record Survey(
   /** Reads every odd row of a file, and of the plain ones a sample that stands for them all. */
   static Survey sifted(Source source, Sieve.Parts parts) throws IOException {
     Survey plain = read(parts.plain(), PLAIN_SAMPLE, new Evidence());
-    plain.evidence.multiply(Math.max(1, parts.plainRecords() / PLAIN_SAMPLE));
+    plain.evidence.multiply(Math.max(1, parts.plainLines() / PLAIN_SAMPLE));
     Survey odd = read(parts.odd(), Long.MAX_VALUE, plain.evidence);
     return new Survey(
-        source, odd.evidence, parts.plainRecords() + odd.records, odd.damaged, false, parts);
+        source, odd.evidence, parts.plainLines() + odd.records, odd.damaged, false, parts);
   }
 
   /** The same evidence, for one part of the file. */
@@ -93,9 +92,7 @@ record Survey(
         } else {
           damaged++;
         }
-        if (evidence.isTooWide()) {
-          throw Limits.tooManyColumns();
-        }
+        evidence.refusePastLimits();
       }
     } catch (CharacterCodingException e) {
       throw TextFiles.undecodable(source.path(), UTF_8);

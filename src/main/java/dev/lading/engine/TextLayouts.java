@@ -47,9 +47,9 @@ final class TextLayouts {
     if (layout.shape() == JsonShape.ARRAY) {
       return layout;
     }
-    long offset =
-        JsonWrapper.arrayOffset(TextFiles.open(file), name.stem(), rules.attributes()).orElse(0);
-    return offset == 0 ? layout : new JsonLayout(JsonShape.ARRAY, offset);
+    return JsonWrapper.find(TextFiles.open(file), name.stem(), rules.attributes())
+        .map(wrapper -> new JsonLayout(JsonShape.ARRAY, wrapper))
+        .orElse(layout);
   }
 
   /** Finds a delimited file's layout, and its separator too unless that is given. */

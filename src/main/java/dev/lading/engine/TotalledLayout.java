@@ -102,6 +102,11 @@ record TotalledLayout(DelimitedLayout rows, String lastRow, List<String> lastCel
   }
 
   @Override
+  public List<String> decisions() {
+    return rows.decisions();
+  }
+
+  @Override
   public Metadata describe(
       List<Attribute> attributes, String encoding, OnChange onChange, boolean sourceFile) {
     return rows.describe(attributes, encoding, onChange, sourceFile);

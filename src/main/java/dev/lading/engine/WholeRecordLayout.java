@@ -44,6 +44,11 @@ record WholeRecordLayout(Layout json, String attribute) implements Layout {
   }
 
   @Override
+  public List<String> decisions() {
+    return json.decisions();
+  }
+
+  @Override
   public Metadata describe(
       List<Attribute> attributes, String encoding, OnChange onChange, boolean sourceFile) {
     return json.describe(attributes, encoding, onChange, sourceFile);

@@ -75,6 +75,11 @@ record XmlLayout(XmlShape shape, @Nullable String xsd) implements Layout {
   }
 
   @Override
+  public List<String> decisions() {
+    return List.of("each <" + shape.rowTag() + "> is a record");
+  }
+
+  @Override
   public Metadata describe(
       List<Attribute> attributes, String encoding, OnChange onChange, boolean sourceFile) {
     return NewTables.withOption(

@@ -4,17 +4,22 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The records of delimited text. Rows with nothing in any cell are no records. */
 public final class DelimitedReader implements RecordReader {
   private final RowSplitter rows;
+  private final DelimitedShape shape;
   private final List<String> names;
+
   private int rowsToSkip;
 
   public DelimitedReader(Reader input, DelimitedShape shape) {
     this.rows = new RowSplitter(input, shape.dialect());
+    this.shape = shape;
     this.names = shape.names();
+
     this.rowsToSkip = shape.titleRows() + (shape.header() ? 1 : 0);
   }
 
@@ -53,11 +58,24 @@ public final class DelimitedReader implements RecordReader {
 
   @Override
   public Value.Fields fields() {
+    List<String> cells = rows.cells();
     List<Value> values = new ArrayList<>(names.size());
-    for (String cell : rows.cells().subList(0, names.size())) {
-      values.add(new Value.Scalar(cell, Value.Origin.CELL));
+    for (int place = 0; place < names.size(); place++) {
+      values.add(new Value.Scalar(cells.get(place), Value.Origin.CELL));
     }
-    return new Value.Fields(names, values);
+    return shape.spacers().isEmpty() ? new Value.Fields(names, values) : lessEmptySpacers(values);
+  }
+
+  private Value.Fields lessEmptySpacers(List<Value> values) {
+    List<String> filled = new ArrayList<>(names);
+    for (int index = shape.spacers().size() - 1; index >= 0; index--) {
+      int place = shape.spacers().get(index);
+      if (rows.cells().get(place).isBlank()) {
+        filled.remove(place);
+        values.remove(place);
+      }
+    }
+    return new Value.Fields(filled, values);
   }
 
   @Override
@@ -69,6 +87,11 @@ public final class DelimitedReader implements RecordReader {
     if (cells.size() < names.size()
         || (cells.size() > names.size() && RowSplitter.extent(cells) > names.size())) {
       return "expected " + names.size() + " fields but found " + cells.size();
+    }
+    for (Map.Entry<String, String> aside : shape.asides().entrySet()) {
+      if (rows.isExactly(aside.getKey())) {
+        return aside.getValue() + ", not a record";
+      }
     }
     return null;
   }

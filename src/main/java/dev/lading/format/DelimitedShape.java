@@ -1,19 +1,36 @@
 package dev.lading.format;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * Where the records of a delimited file start, and what their cells are called.
  *
  * @param titleRows the rows to pass over before the header or the data, blank ones included
  * @param names one distinct name for each cell
+ * @param spacers the places that had neither a name nor a value at the file's start. One is a field
+ *     only of a record that fills it
+ * @param asides the text of each row that is no record, and what it is
  */
-public record DelimitedShape(Dialect dialect, int titleRows, boolean header, List<String> names) {
+public record DelimitedShape(
+    Dialect dialect,
+    int titleRows,
+    boolean header,
+    List<String> names,
+    List<Integer> spacers,
+    Map<String, String> asides) {
   public DelimitedShape {
     names = List.copyOf(names);
+    spacers = List.copyOf(spacers);
+    asides = Map.copyOf(asides);
   }
 
   public DelimitedShape withDialect(Dialect other) {
-    return new DelimitedShape(other, titleRows, header, names);
+    return new DelimitedShape(other, titleRows, header, names, spacers, asides);
+  }
+
+  /** Whether every row after the header is a record, and every cell a field. */
+  public boolean isBare() {
+    return titleRows == 0 && spacers.isEmpty() && asides.size() <= (header ? 1 : 0);
   }
 }

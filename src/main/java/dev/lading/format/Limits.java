@@ -7,6 +7,7 @@ public final class Limits {
   public static final int RECORD_CHARACTERS = 32 << 20;
   public static final int COLUMNS = 10_000;
   public static final int DEPTH = 64;
+  public static final int NAME_CHARACTERS = 10_000;
 
   private Limits() {}
 
@@ -31,5 +32,10 @@ public final class Limits {
   public static BrokenFileException tooManyColumns() {
     return new BrokenFileException(
         String.format(Locale.ROOT, "it has more than the limit of %,d columns", COLUMNS));
+  }
+
+  public static BrokenFileException nameTooLong() {
+    return new BrokenFileException(
+        "it has a column name longer than the limit of 10,000 characters; check its separator");
   }
 }

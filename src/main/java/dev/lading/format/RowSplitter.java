@@ -69,6 +69,11 @@ public final class RowSplitter implements Closeable {
     return window.text(0, length);
   }
 
+  /** Whether the row is this text, but for the byte-order mark of a file that was joined on. */
+  boolean isExactly(String text) {
+    return window.holds(text, cells.get(0).startsWith("\uFEFF") ? 1 : 0, length);
+  }
+
   /** Whether a cell went on after its closing quote, so that its text is in doubt. */
   public boolean hasStrayQuote() {
     return strayQuote;

@@ -3,6 +3,7 @@ package dev.lading.format;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.CharBuffer;
 import java.util.Arrays;
 
 /**
@@ -53,6 +54,12 @@ final class TextWindow implements Closeable {
       }
     }
     return true;
+  }
+
+  /** Whether the characters that have been read between two offsets are this text. */
+  boolean holds(String text, int from, int to) {
+    return to - from == text.length()
+        && text.contentEquals(CharBuffer.wrap(buffer, start + from, to - from));
   }
 
   String text(int from, int to) {

@@ -12,8 +12,10 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +50,11 @@ public final class DelimitedDetector {
    * Some rows as one dialect splits them. An open quote at the end is no sign of a wrong separator.
    */
   private record Reading(
-      Dialect dialect, List<List<String>> rows, int strayQuotes, boolean openQuote) {
+      Dialect dialect,
+      List<List<String>> rows,
+      List<String> texts,
+      int strayQuotes,
+      boolean openQuote) {
     int damaged() {
       return strayQuotes + (openQuote ? 1 : 0);
     }
@@ -92,7 +98,18 @@ public final class DelimitedDetector {
     } else {
       names = attributes.stream().map(Attribute::name).toList();
     }
-    return new DelimitedShape(dialect, skipped + place.row(), place.header(), names);
+    Map<String, String> asides = new HashMap<>();
+    // In a single column, a value may well equal its name.
+    if (place.header() && names.size() > 1) {
+      asides.put(reading.texts().get(place.row()), "the header again");
+      // A table that has types rejects such a row by them.
+      if (attributes.isEmpty() && finder.hasUnitsUnder(place.row())) {
+        asides.put(reading.texts().get(place.row() + 1), "a row of units or labels");
+      }
+    }
+    List<Integer> spacers = finder.spacers(place);
+    return new DelimitedShape(
+        dialect, skipped + place.row(), place.header(), names, spacers, asides);
   }
 
   /** A table that a person described is read as described; an inferred one follows each file. */
@@ -138,6 +155,7 @@ public final class DelimitedDetector {
 
   private Reading read(Dialect dialect, int skipped) throws IOException {
     List<List<String>> rows = new ArrayList<>();
+    List<String> texts = new ArrayList<>();
     int strayQuotes = 0;
     boolean openQuote = false;
     boolean lastMayBeCut = !whole;
@@ -145,6 +163,7 @@ public final class DelimitedDetector {
     try (splitter) {
       while (rows.size() < skipped + MOST_ROWS && splitter.next()) {
         rows.add(splitter.cells());
+        texts.add(splitter.text());
         strayQuotes += splitter.hasStrayQuote() ? 1 : 0;
       }
     } catch (BrokenFileException e) {
@@ -155,7 +174,9 @@ public final class DelimitedDetector {
       lastMayBeCut = false;
     }
     int end = rows.size() - (lastMayBeCut && rows.size() > 1 ? 1 : 0);
-    return new Reading(dialect, rows.subList(Math.min(skipped, end), end), strayQuotes, openQuote);
+    int from = Math.min(skipped, end);
+    return new Reading(
+        dialect, rows.subList(from, end), texts.subList(from, end), strayQuotes, openQuote);
   }
 
   private static boolean isPadded(List<String> cells) {

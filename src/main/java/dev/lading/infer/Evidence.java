@@ -1,5 +1,6 @@
 package dev.lading.infer;
 
+import dev.lading.format.BrokenFileException;
 import dev.lading.format.Limits;
 import dev.lading.format.Value;
 import dev.lading.project.DateOrder;
@@ -38,6 +39,7 @@ public final class Evidence {
   private long keys;
   private boolean tooManyKeys;
   private boolean hasSchema;
+  private boolean hasLongName;
   private List<String> lastNames = List.of();
   private List<Evidence> lastFields = List.of();
 
@@ -85,13 +87,24 @@ public final class Evidence {
     return declared;
   }
 
-  /** Lets each cell seen so far stand for so many, where they are a sample of rows like them. */
+  /** Lets each value seen so far stand for so many, where they are a sample of others like them. */
   public void multiply(long times) {
-    fields.values().forEach(field -> field.scalars.multiply(times));
+    scalars.multiply(times);
+    objects *= times;
+    keys *= times;
+    fields.values().forEach(field -> field.multiply(times));
+    if (elements != null) {
+      elements.multiply(times);
+    }
   }
 
-  public boolean isTooWide() {
-    return fields.size() > Limits.COLUMNS;
+  public void refusePastLimits() throws BrokenFileException {
+    if (fields.size() > Limits.COLUMNS) {
+      throw Limits.tooManyColumns();
+    }
+    if (hasLongName) {
+      throw Limits.nameTooLong();
+    }
   }
 
   /** The names of the fields, in the order in which they first came. */
@@ -127,7 +140,7 @@ public final class Evidence {
         fields.size() > 1
             && fields.keySet().stream()
                 .allMatch(key -> !key.isEmpty() && Numeral.isDigit(key.charAt(0)));
-    return tooManyKeys || (!hasSchema && (sparse || numbered));
+    return tooManyKeys || hasLongName || (!hasSchema && (sparse || numbered));
   }
 
   private boolean hasSiblingWithDecimalCommas() {
@@ -150,6 +163,7 @@ public final class Evidence {
     List<Evidence> nodes = new ArrayList<>(names.size());
     Set<String> folded = new HashSet<>();
     for (String name : names) {
+      hasLongName |= name.length() > Limits.NAME_CHARACTERS;
       nodes.add(fields.computeIfAbsent(name, unused -> new Evidence(this)));
       if (!folded.add(FieldMatcher.fold(name))) {
         twins.add(FieldMatcher.fold(name));

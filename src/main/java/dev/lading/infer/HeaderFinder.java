@@ -77,6 +77,37 @@ final class HeaderFinder {
     return header(row);
   }
 
+  /** The columns that only lay a sheet out, such as an empty A before a table that starts in B. */
+  List<Integer> spacers(Place place) {
+    return IntStream.range(0, place.header() ? place.width() : 0)
+        .filter(
+            column ->
+                rows.stream()
+                    .skip(place.row())
+                    .allMatch(cells -> column >= cells.size() || cells.get(column).isBlank()))
+        .boxed()
+        .toList();
+  }
+
+  /**
+   * Whether the row under a header has only words, such as "kg", and has them over typed columns.
+   * Over a single one, a word is more likely a bad value, unless it is in brackets.
+   */
+  boolean hasUnitsUnder(int header) {
+    if (header + 3 >= rows.size()
+        || rows.get(header + 1).stream().anyMatch(HeaderFinder::isTyped)) {
+      return false;
+    }
+    List<String> cells = rows.get(header + 1);
+    List<String> units =
+        IntStream.range(0, cells.size())
+            .filter(column -> differsFromBelow(header + 1, column))
+            .mapToObj(column -> cells.get(column).strip())
+            .toList();
+    return units.stream().filter(unit -> !unit.matches(".*\\d.*")).count() > 1
+        || units.stream().anyMatch(unit -> unit.matches("\\[.+]|\\(.+\\)"));
+  }
+
   private Place header(int row) {
     List<String> cells = rows.get(row);
     // A blank cell at the header's end is a column only if some row has a value under it.
@@ -133,28 +164,26 @@ final class HeaderFinder {
     return typed == 0 || differsFromBelow(row) || (years == typed && years > 1);
   }
 
-  /** Whether some cell is of another kind than nearly all the values in its column. */
   private boolean differsFromBelow(int row) {
-    List<String> cells = rows.get(row);
-    for (int column = 0; column < cells.size(); column++) {
-      String cell = cells.get(column).strip();
-      int index = column;
-      List<String> below =
-          rows.stream()
-              .skip(row + 1L)
-              .filter(other -> index < other.size() && !isEmpty(other.get(index)))
-              .map(other -> other.get(index))
-              .toList();
-      boolean dated = Moment.parse(cell) != null;
-      if (!isEmpty(cell) && !below.isEmpty() && (dated || !isTyped(cell))) {
-        long others =
-            below.stream().filter(value -> dated ? isNumber(value) : isTyped(value)).count();
-        if (others * 10 >= below.size() * 9L) {
-          return true;
-        }
-      }
+    return IntStream.range(0, rows.get(row).size())
+        .anyMatch(column -> differsFromBelow(row, column));
+  }
+
+  /** Whether a cell is of another kind than nearly all the values in its column. */
+  private boolean differsFromBelow(int row, int column) {
+    String cell = rows.get(row).get(column).strip();
+    boolean dated = Moment.parse(cell) != null;
+    if (isEmpty(cell) || (!dated && isTyped(cell))) {
+      return false;
     }
-    return false;
+    List<String> below =
+        rows.stream()
+            .skip(row + 1L)
+            .filter(other -> column < other.size() && !isEmpty(other.get(column)))
+            .map(other -> other.get(column))
+            .toList();
+    long others = below.stream().filter(value -> dated ? isNumber(value) : isTyped(value)).count();
+    return !below.isEmpty() && others * 10 >= below.size() * 9L;
   }
 
   /** "Smith, John" under "name" is one column; so is "12,50" under "amount". */

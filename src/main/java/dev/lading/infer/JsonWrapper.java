@@ -11,14 +11,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
  * Tells an object that only wraps an array of records, as an API's answer does, from a file with
  * one record that has an array in it.
+ *
+ * @param offset how many characters come before the array
+ * @param others the object's other keys
  */
-public final class JsonWrapper {
+public record JsonWrapper(String key, long offset, List<String> others) {
   private static final Pattern RECORDS =
       Pattern.compile("(?i)data|records|results?|rows|values?|entries");
   private static final Pattern ABOUT_THE_ANSWER =
@@ -26,16 +29,14 @@ public final class JsonWrapper {
           "(?i)[@_$].*|.*(count|total|page|pagin|next|prev|cursor|offset|limit|more|meta|link"
               + "|export|generat).*|status|success|ok|version|kind|object|source|errors?");
 
-  private JsonWrapper() {}
-
-  /** How many characters come before the array of records, if the text is a wrapper. */
-  public static OptionalLong arrayOffset(Reader text, String table, List<Attribute> attributes)
+  /** Reads the first value of a JSON text. */
+  public static Optional<JsonWrapper> find(Reader text, String table, List<Attribute> attributes)
       throws IOException {
     Map<String, Long> arrays = new LinkedHashMap<>();
     List<String> others = new ArrayList<>();
     try (JsonParser parser = new JsonFactory().createParser(text)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
-        return OptionalLong.empty();
+        return Optional.empty();
       }
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
         boolean array = parser.nextToken() == JsonToken.START_ARRAY;
@@ -47,10 +48,10 @@ public final class JsonWrapper {
         }
       }
       if (parser.nextToken() != null || arrays.size() != 1) {
-        return OptionalLong.empty();
+        return Optional.empty();
       }
     } catch (JsonProcessingException notOneDocument) {
-      return OptionalLong.empty();
+      return Optional.empty();
     }
     String key = arrays.keySet().iterator().next();
     boolean wraps =
@@ -59,7 +60,19 @@ public final class JsonWrapper {
                 || key.equalsIgnoreCase(table)
                 || others.stream().allMatch(other -> ABOUT_THE_ANSWER.matcher(other).matches())
             : isForeign(key, others, attributes);
-    return wraps ? OptionalLong.of(arrays.values().iterator().next()) : OptionalLong.empty();
+    return wraps
+        ? Optional.of(new JsonWrapper(key, arrays.values().iterator().next(), others))
+        : Optional.empty();
+  }
+
+  public String describe() {
+    String records = "the records are the array " + Example.quote(key);
+    return others.isEmpty()
+        ? records
+        : records
+            + ", and the keys beside it are not loaded: "
+            + String.join(", ", others.subList(0, Math.min(others.size(), 10)))
+            + (others.size() > 10 ? ", …" : "");
   }
 
   private static boolean isForeign(String key, List<String> others, List<Attribute> attributes) {

@@ -2,6 +2,7 @@ package dev.lading.load;
 
 import dev.lading.engine.Plan;
 import dev.lading.engine.Rejects;
+import dev.lading.engine.Source;
 import dev.lading.infer.Decision;
 import dev.lading.infer.Types;
 import dev.lading.report.FileReport;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Gathers what a run does to one table, batch by batch, for the report. */
 final class TableTally {
   private final Map<String, FileReport> files = new HashMap<>();
+  private final Map<String, String> layouts = new HashMap<>();
   private final Map<String, String> reasons = new HashMap<>();
   private final List<String> changes = new ArrayList<>();
   private final List<TableReport.Reject> rejects = new ArrayList<>();
@@ -32,7 +34,14 @@ final class TableTally {
   private long roundings;
 
   void file(String name, Outcome outcome, @Nullable String reason) {
-    files.put(name, new FileReport(name, outcome, reason));
+    String decided = outcome == Outcome.LOADED ? layouts.getOrDefault(name, "") : "";
+    String whole = decided.isEmpty() ? reason : reason == null ? decided : reason + "; " + decided;
+    files.put(name, new FileReport(name, outcome, whole));
+  }
+
+  /** Notes how some files were read, for when they are reported as loaded. */
+  void read(List<Source> sources) {
+    sources.forEach(source -> layouts.put(source.name(), source.decisions()));
   }
 
   boolean isHeldUp() {
@@ -52,6 +61,7 @@ final class TableTally {
   }
 
   void committed(Plan plan, long rowsLoaded, long rowsRemoved) {
+    read(plan.sources());
     loaded += rowsLoaded;
     removed += rowsRemoved;
     rejected += plan.rejects().count();

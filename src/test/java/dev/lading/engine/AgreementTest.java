@@ -101,7 +101,8 @@ class AgreementTest {
         "name: v, type: %s, privacy: \"%s\""
             .formatted(pattern == null ? type : "own", privacy == null ? "NONE" : privacy));
     Rules rules = rules(root);
-    Scan scan = new Scan("", List.of(new Column("v", Scalar.STRING)), true, () -> true);
+    Scan scan =
+        new Scan("", List.of(new Column("v", Scalar.STRING)), true, () -> Rows.Audit.FAITHFUL);
     // NULL stands for a value that is not proved, so that one statement can try them all.
     String proof =
         Proof.select(scan, rules)
