@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.lading.cli.Cli;
 import dev.lading.load.Rig;
 import dev.lading.report.Report;
+import dev.lading.warehouse.LedgerEntry;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.Test;
@@ -50,6 +52,19 @@ class LedgerTest {
     }
 
     assertThat(rig.load().rowsLoaded()).isZero();
+  }
+
+  @Test
+  void knowsWhatEachDomainArchivedLately() {
+    Rig rig = Lakes.rig(folder);
+    rig.land("t_1.csv", "id", "1").load();
+    rig.land("t_2.csv", "id", "2").load();
+
+    List<LedgerEntry> own = rig.inWarehouse(lake -> lake.latelyArchived("shop"));
+    List<LedgerEntry> others = rig.inWarehouse(lake -> lake.latelyArchived("other"));
+
+    assertThat(own).extracting(LedgerEntry::archivePath).containsExactly("t_2.csv", "t_1.csv");
+    assertThat(others).isEmpty();
   }
 
   @Test
