@@ -133,6 +133,23 @@ class GlueJobsTest {
   }
 
   @Test
+  void aJobNeverLoadsItsOwnTable() throws IOException {
+    s3.write("s3://shop-lake/a.json", "{\"id\":1}\n");
+    sql(
+        """
+        CREATE S3 CONNECTION shop_s3;
+        CREATE TABLE default_glue_catalog.shop.t;
+        CREATE JOB j AS COPY FROM S3 shop_s3 BUCKET = 'shop-lake' INTO default_glue_catalog.shop.t;
+        """);
+
+    Cli.Result second = new Cli(root, environment).run("sql", "script.sql");
+
+    assertThat(second.exitStatus()).isEqualTo(2);
+    assertThat(second.out() + second.err()).contains("among the files that it loads");
+    assertThat(rows("SELECT id FROM shop.t")).containsExactly("1");
+  }
+
+  @Test
   void commentsAndCompressionReachTheTable() throws IOException {
     s3.write("s3://shop-drop/orders/a.json", "{\"id\":1}\n");
 

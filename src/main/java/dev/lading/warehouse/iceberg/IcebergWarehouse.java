@@ -9,6 +9,7 @@ import dev.lading.project.Connection;
 import dev.lading.project.Project;
 import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
+import dev.lading.storage.Locations;
 import dev.lading.storage.Storage;
 import dev.lading.storage.routing.Stores;
 import dev.lading.warehouse.AuditRows;
@@ -88,15 +89,17 @@ public final class IcebergWarehouse implements Warehouse {
   @Override
   public History history(TableName table, Collection<String> paths) {
     return failures.call(
-        () ->
-            lake.find(table)
-                .map(Mark::of)
-                .map(
-                    mark ->
-                        mark.hasBatch()
-                            ? history(table, mark, paths)
-                            : new History(mark.sequence(), Map.of()))
-                .orElse(new History(0, Map.of())));
+        () -> {
+          Table found = lake.find(table).orElse(null);
+          if (found == null) {
+            return new History(0, Map.of());
+          }
+          refuseItsOwnFiles(found, paths);
+          Mark mark = Mark.of(found);
+          return mark.hasBatch()
+              ? history(table, mark, paths)
+              : new History(mark.sequence(), Map.of());
+        });
   }
 
   @Override
@@ -227,6 +230,16 @@ public final class IcebergWarehouse implements Warehouse {
       files.get().refresh();
     }
     return files;
+  }
+
+  /** A job names its files by bucket and key. Each run would load again what the last one wrote. */
+  private static void refuseItsOwnFiles(Table table, Collection<String> paths) {
+    String folder = Locations.join(table.location(), "").replaceFirst("^\\w+://", "");
+    if (paths.stream().anyMatch(path -> path.startsWith(folder))) {
+      throw LadingException.configuration(
+          "The table is kept in %s, among the files that it loads. Choose a prefix that leaves it out."
+              .formatted(table.location()));
+    }
   }
 
   private static void refuseWhatIcebergLacks(Target target) {
