@@ -20,7 +20,8 @@
     <!-- What a small run needs, as in the jar's Class-Path. The rest is opened on demand. -->
     <startup.libraries>
       commons-codec,commons-compress,commons-io,commons-lang3,jackson-annotations,jackson-core,
-      jackson-databind,jackson-dataformat-yaml,jspecify,picocli,snakeyaml
+      jackson-databind,jackson-dataformat-yaml,jspecify,picocli,snakeyaml,avro,caffeine,
+      iceberg-api,iceberg-bundled-guava,iceberg-common,iceberg-core,slf4j-api,slf4j-simple
     </startup.libraries>
   </properties>
 
@@ -47,7 +48,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-      <!-- The nearest of its users asks for a version too old for the others. -->
+      <!-- For these two, the nearest of their users asks for a version too old for the others. -->
+      <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.19.0</version>
+      </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-lang3</artifactId>
@@ -110,11 +116,56 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- The client that google-cloud-bigquery wraps, without its gRPC and its Arrow. -->
+    <!-- Without what only its Storage API needs. -->
     <dependency>
-      <groupId>com.google.apis</groupId>
-      <artifactId>google-api-services-bigquery</artifactId>
-      <version>v2-rev20260731-2.0.0</version>
+      <groupId>com.google.cloud</groupId>
+      <artifactId>google-cloud-bigquery</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.api</groupId>
+          <artifactId>gax-grpc</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.api.grpc</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.android</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.cloud</groupId>
+          <artifactId>google-cloud-bigquerystorage</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.flatbuffers</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.grpc</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.perfmark</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.conscrypt</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.json</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.google.apis</groupId>
@@ -167,6 +218,12 @@
           <artifactId>kubernetes-httpclient-vertx</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- The one part of gRPC that Google's HTTP client needs. -->
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-api</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
@@ -236,17 +293,49 @@
           <artifactId>kubernetes-httpclient-vertx</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>org.apache.logging.log4j</groupId>
-          <artifactId>log4j-slf4j2-impl</artifactId>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- RocksDB holds the state of streams, and is 70 MB. -->
+    <!-- Without the state of streams, the recovery of a standalone master, and Netty's QUIC and OpenSSL. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
       <version>${spark.version}</version>
       <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-all</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-codec-classes-quic</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-codec-http3</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-codec-native-quic</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-tcnative-boringssl-static</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.curator</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.zookeeper</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.fusesource.leveldbjni</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>org.apache.logging.log4j</groupId>
           <artifactId>log4j-slf4j2-impl</artifactId>
@@ -658,7 +747,7 @@
               <!-- The first is for OnDemandLibraries, the others for Spark. -->
               <Add-Opens>java.base/jdk.internal.loader java.base/java.lang java.base/java.lang.invoke java.base/java.nio java.base/java.util java.base/sun.nio.ch java.base/sun.util.calendar</Add-Opens>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-              <Class-Path>duckdb_jdbc-${duckdb.version}.jar picocli.jar snakeyaml.jar jackson-core.jar jackson-databind.jar jackson-annotations.jar jackson-dataformat-yaml.jar jspecify.jar commons-compress.jar commons-io.jar commons-codec.jar commons-lang3.jar</Class-Path>
+              <Class-Path>duckdb_jdbc-${duckdb.version}.jar picocli.jar snakeyaml.jar jackson-core.jar jackson-databind.jar jackson-annotations.jar jackson-dataformat-yaml.jar jspecify.jar commons-compress.jar commons-io.jar commons-codec.jar commons-lang3.jar iceberg-api.jar iceberg-core.jar iceberg-common.jar iceberg-bundled-guava.jar avro.jar caffeine.jar slf4j-api.jar slf4j-simple.jar</Class-Path>
             </manifestEntries>
           </archive>
         </configuration>
