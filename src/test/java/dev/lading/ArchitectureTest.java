@@ -33,6 +33,7 @@ class ArchitectureTest {
     "io.javaoperatorsdk..,       dev.lading.operator..",
     "org.apache.poi..,           dev.lading.workbook",
     "com.google.api.services.bigquery.., dev.lading.warehouse.bigquery",
+    "com.google.cloud.bigquery.., dev.lading.warehouse.bigquery",
     "com.azure..,                dev.lading.storage.azure",
     "com.google.api.services.storage.., dev.lading.storage.gcs",
     "com.databricks..,           dev.lading.warehouse.databricks",

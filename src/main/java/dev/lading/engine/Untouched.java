@@ -1,77 +1,151 @@
 package dev.lading.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.lading.error.LadingException;
 import dev.lading.format.DelimitedShape;
 import dev.lading.format.Dialect;
+import dev.lading.format.JsonShape;
+import dev.lading.schema.Column;
+import dev.lading.schema.DataType;
+import dev.lading.schema.DataType.Scalar;
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
-/** Finds the delimited files whose cells any reader of RFC 4180 would see as the engine does. */
-public final class Untouched {
-  private Untouched() {}
+/**
+ * A file whose values any reader of its format would see as the engine does.
+ *
+ * @param plain its records, unpacked and in UTF-8
+ * @param asLanded whether the file itself would do: it is that, or a gzip of it and named so
+ * @param tidy whether it has no blank line, and no carriage return between its records
+ */
+public record Untouched(Shape shape, Path plain, boolean asLanded, long records, boolean tidy) {
+  private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z]\\w*");
+  private static final Pattern PLAIN_PARQUET_TYPE =
+      Pattern.compile(
+          "VARCHAR|SMALLINT|INTEGER|BIGINT|DOUBLE|DECIMAL\\(\\d+,\\d+\\)|BOOLEAN|DATE|TIMESTAMP(TZ| WITH TIME ZONE)?");
 
-  private enum Place {
-    CELL_START,
-    PLAIN,
-    QUOTED,
-    AFTER_QUOTE
+  /** The formats that warehouses read. */
+  public enum Kind {
+    /** By RFC 4180. A backslash is an ordinary character. */
+    CSV,
+    /** One flat object on each line. */
+    JSON_LINES,
+    PARQUET
   }
 
-  /** The shape of a source that is the whole of its file, byte for byte, and is such a one. */
-  public static Optional<DelimitedShape> shape(Source source, Path file) {
+  /**
+   * How a file holds its records.
+   *
+   * @param fields in JSON each number is a double, and a key that is only ever null is undecided
+   */
+  public record Shape(Kind kind, char separator, boolean header, List<Column> fields) {
+    public static Shape of(Kind kind, List<Column> fields) {
+      return new Shape(kind, ',', false, fields);
+    }
+  }
+
+  /** Reads a source to its end, and gives empty unless it is all of its file and is such a one. */
+  public static Optional<Untouched> of(Source source, Path landed, Rules rules) {
     try {
-      if (source.layout() instanceof DelimitedLayout layout
-          && !source.isPartlyLoaded()
-          && Files.isSameFile(source.path(), file)
-          && layout.shape().titleRows() == 0
-          && isStrict(file, layout.shape())) {
-        DelimitedShape shape = layout.shape();
-        return Optional.of(shape.withDialect(shape.dialect().withEscape('"')));
+      Optional<Shape> shape = source.isPart() ? Optional.empty() : shape(source);
+      if (shape.isEmpty()) {
+        return Optional.empty();
       }
+      Path plain = source.path();
+      boolean asLanded = isReadableAsLanded(source, landed, rules);
+      if (source.layout() instanceof ParquetLayout parquet) {
+        boolean same = asLanded && Files.isSameFile(plain, landed);
+        return Optional.of(new Untouched(shape.get(), plain, same, parquet.rows(plain), true));
+      }
+      return PlainText.lines(plain, source.layout())
+          .map(
+              lines ->
+                  new Untouched(
+                      shape.get(),
+                      plain,
+                      asLanded,
+                      lines.count() - (shape.get().header() ? 1 : 0),
+                      lines.tidy()));
+    } catch (CharacterCodingException | JsonProcessingException e) {
       return Optional.empty();
     } catch (IOException e) {
       throw LadingException.failure("Cannot read " + source.name(), e);
     }
   }
 
-  /** Readers differ on a quote within a cell, and one can join two rows without an error. */
-  private static boolean isStrict(Path file, DelimitedShape shape) throws IOException {
-    Dialect dialect = shape.dialect();
-    if (dialect.padded() || dialect.quote() != '"' || !dialect.separator().matches("[\\t,;|]")) {
-      return false;
+  /** Whether an empty text in a file of some kind is NULL. */
+  public static boolean emptyIsNull(Kind kind, Rules rules) {
+    return rules.emptyIsNull(kind == Kind.CSV);
+  }
+
+  /** The kind of a JSON key that has had values of two kinds. It is a variant if they clash. */
+  public static DataType either(DataType one, DataType other) {
+    return one.widensTo(other) ? other : other.widensTo(one) ? one : Scalar.VARIANT;
+  }
+
+  private static Optional<Shape> shape(Source source) throws IOException {
+    if (source.layout() instanceof DelimitedLayout text) {
+      DelimitedShape shape = text.shape();
+      Dialect dialect = shape.dialect();
+      List<Column> cells =
+          shape.names().stream().map(name -> new Column(name, Scalar.STRING)).toList();
+      return shape.titleRows() == 0
+              && !dialect.padded()
+              && dialect.quote() == '"'
+              && dialect.separator().matches("[\\t,;|]")
+          ? Optional.of(new Shape(Kind.CSV, dialect.separator().charAt(0), shape.header(), cells))
+          : Optional.empty();
     }
-    int separator = dialect.separator().charAt(0);
-    Place place = Place.CELL_START;
-    byte[] buffer = new byte[1 << 16];
-    try (InputStream input = Files.newInputStream(file)) {
-      int length = input.readNBytes(buffer, 0, buffer.length);
-      if (length > 0 && buffer[0] == (byte) 0xEF) {
-        return false;
-      }
-      for (; length > 0; length = input.read(buffer)) {
-        for (int index = 0; index < length; index++) {
-          byte next = buffer[index];
-          if (next == '"') {
-            if (place == Place.PLAIN) {
-              return false;
-            }
-            place = place == Place.QUOTED ? Place.AFTER_QUOTE : Place.QUOTED;
-          } else if (next == '\\' && (dialect.escape() == '\\' || place == Place.CELL_START)) {
-            // Some readers take \. at the start of a line for the end of the data.
-            return false;
-          } else if (place != Place.QUOTED) {
-            boolean ends = next == separator || next == '\n' || next == '\r';
-            if (!ends && place == Place.AFTER_QUOTE) {
-              return false;
-            }
-            place = ends ? Place.CELL_START : Place.PLAIN;
-          }
-        }
-      }
+    if (source.layout() instanceof ParquetLayout parquet) {
+      return Optional.of(parquet.fields())
+          .filter(
+              fields ->
+                  fields.stream()
+                      .allMatch(field -> PLAIN_PARQUET_TYPE.matcher(field.type()).matches()))
+          .map(
+              fields ->
+                  fields.stream()
+                      .map(field -> new Column(field.name(), DuckTypes.parse(field.type())))
+                      .toList())
+          .filter(fields -> havePlainNames(fields) && !mayBeRenamed(fields))
+          .map(fields -> Shape.of(Kind.PARQUET, fields));
     }
-    return place != Place.QUOTED;
+    return source.layout().equals(new JsonLayout(JsonShape.LINES, 0))
+        ? PlainText.keys(source.path())
+            .filter(Untouched::havePlainNames)
+            .map(keys -> Shape.of(Kind.JSON_LINES, keys))
+        : Optional.empty();
+  }
+
+  private static boolean havePlainNames(List<Column> fields) {
+    return fields.stream().allMatch(field -> PLAIN_NAME.matcher(field.name()).matches());
+  }
+
+  /** Of two fields whose names differ only in case, DuckDB gives the second a number. */
+  private static boolean mayBeRenamed(List<Column> fields) {
+    return fields.stream()
+        .map(Column::name)
+        .anyMatch(
+            name ->
+                name.endsWith("_1")
+                    && Column.find(fields, name.replaceFirst("_1$", "")).isPresent());
+  }
+
+  /** Some warehouses go by the name, and all of them know gzip. */
+  private static boolean isReadableAsLanded(Source source, Path landed, Rules rules)
+      throws IOException {
+    if (Files.isSameFile(source.path(), landed)) {
+      return !source.name().matches("(?is).*\\.(gz|bz2|zstd?|deflate|snappy|lz4)");
+    }
+    return Signature.of(landed) == Signature.GZIP
+        && source.name().matches("(?s).*(?<!\\.zip|\\.xlsx)\\.gz")
+        && requireNonNullElse(rules.metadata().encoding(), "UTF-8").equalsIgnoreCase("UTF-8");
   }
 }

@@ -30,6 +30,7 @@ record Aftermath(Context context, Domain domain, List<Table> tables) {
           .forEach(this::recallIfGrown);
     }
     new Replays(context, domain).settle(this::hasCommitted);
+    new OwedAudits(context, domain).settle(tables);
   }
 
   /** Brings back a file that a slow writer went on filling. It then loads as one that has grown. */

@@ -15,7 +15,6 @@ import dev.lading.load.Intake.Accepted;
 import dev.lading.project.Table;
 import dev.lading.warehouse.Originals;
 import dev.lading.warehouse.Receipt;
-import dev.lading.warehouse.Receipt.Finding;
 import dev.lading.warehouse.TableLoad;
 import dev.lading.warehouse.Target;
 import dev.lading.warehouse.Warehouse;
@@ -75,16 +74,28 @@ final class BatchCommit {
             context.request().origin().reloads()
                 ? warehouse.rebuild(target)
                 : warehouse.begin(target)) {
-          Delivery.Counts counts = delivery.deliver(plan, target, load);
+          Delivery.Delivered delivered = delivery.deliver(plan, target, load);
+          boolean wrote = !target.columns().isEmpty();
           Receipt receipt =
-              manifest.receipt(plan, counts.rows(), names(plan), Workers.await(hashes));
+              manifest
+                  .receipt(delivered.plan(), delivered.rows(), names(plan), Workers.await(hashes))
+                  .withFindings(
+                      wrote && context.project().settings().auditActive()
+                          ? destination.expectations.held()
+                          : List.of());
           if (!context.storage().changed(lot.storedFiles()).isEmpty()) {
             throw LadingException.failure("A file changed while it was read. Run again.");
           }
           load.apply();
-          commit(plan, load, receipt, counts, charset);
+          OwedAudits owed = new OwedAudits(context, destination.domain);
+          if (!context.request().dryRun()) {
+            owed.note(destination, receipt, wrote);
+          }
+          commit(delivered, load, receipt, charset);
           load.close();
-          audit(receipt, !target.columns().isEmpty());
+          if (!context.request().dryRun()) {
+            owed.pay(destination, receipt, wrote, tally::warn);
+          }
           return;
         } catch (Rows.UnprovedException e) {
           batch.lookCloser(plan, e);
@@ -115,7 +126,8 @@ final class BatchCommit {
   }
 
   private void commit(
-      Plan plan, TableLoad load, Receipt receipt, Delivery.Counts counts, Charset charset) {
+      Delivery.Delivered delivered, TableLoad load, Receipt receipt, Charset charset) {
+    Plan plan = delivered.plan();
     boolean writes = !context.request().dryRun();
     boolean hasRejects = writes && plan.rejects().count() > 0;
     Replays replays = new Replays(context, destination.domain);
@@ -131,31 +143,14 @@ final class BatchCommit {
       replays.prepare(destination.name, receipt.batchId(), plan.rejects().replays(charset));
     }
     Workers.stopIfInterrupted();
-    long removed = load.commit(destination.auditTrail().within(receipt));
+    Receipt recorded =
+        context.request().origin().reloads() ? receipt.withFiles(List.of(Reload.MARK)) : receipt;
+    long removed = load.commit(destination.auditTrail().within(recorded));
     manifest.committed(receipt);
-    tally.committed(plan, counts.rows(), writes ? removed + counts.superseded() : 0);
+    tally.committed(plan, delivered.rows(), writes ? removed + delivered.superseded() : 0);
     load.warnings().forEach(tally::warn);
     if (hasRejects) {
       tally.replays(replays.settle((unused, id) -> warehouse.hasCommitted(id)));
-    }
-  }
-
-  /** The rows are committed, so a failure here must not keep their files from the archive. */
-  private void audit(Receipt receipt, boolean wrote) {
-    if (context.request().dryRun()) {
-      return;
-    }
-    List<Finding> findings = wrote ? destination.expectations.afterCommit(warehouse) : List.of();
-    findings.stream()
-        .filter(finding -> !finding.holds())
-        .map(Finding::describe)
-        .forEach(tally::warn);
-    try {
-      destination
-          .auditTrail()
-          .after(receipt, context.project().settings().auditActive() ? findings : List.of());
-    } catch (LadingException e) {
-      tally.warn("The rows are loaded, but the audit tables do not say so. " + e.getMessage());
     }
   }
 

@@ -1,47 +1,54 @@
 package dev.lading.load;
 
+import dev.lading.engine.NativeRules;
 import dev.lading.engine.Plan;
 import dev.lading.engine.Rows;
 import dev.lading.engine.Rules;
-import dev.lading.engine.Session;
-import dev.lading.engine.Sql;
+import dev.lading.engine.Shaping;
+import dev.lading.error.LadingException;
+import dev.lading.infer.Decision;
 import dev.lading.load.Intake.Accepted;
 import dev.lading.project.Loader;
+import dev.lading.project.Table;
+import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
-import dev.lading.warehouse.Local;
 import dev.lading.warehouse.Originals;
+import dev.lading.warehouse.Recipe;
 import dev.lading.warehouse.TableLoad;
+import dev.lading.warehouse.TableLoad.Kept;
 import dev.lading.warehouse.Target;
-import dev.lading.warehouse.sql.DuckDbDialect;
 import dev.lading.warehouse.sql.Winners;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleConsumer;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings a lot's rows to a load. Where a later row can supersede an earlier one they meet first in
- * a table of the engine's, which knows their files and their order, and only the winners go on.
+ * a {@link LotTable}, and only the winners go on. Under the native loader a remote warehouse gets
+ * the files themselves if it can read them, and runs the table's expressions either way.
  */
 final class Delivery {
-  private static final String TABLE = "temp.main.lading_lot";
-
   private final Context context;
   private final Destination destination;
-  private final Lot lot;
   private final List<Accepted> files;
+
+  /** Which rows are left standing. A reload overwrites the table with what its own would leave. */
+  private final WriteStrategy strategy;
 
   /** Whether the rows of different files must be told apart. */
   private final boolean byFile;
 
+  private final boolean inTurns;
+  private final @Nullable NativeRules deferred;
   private boolean handsOver;
 
   /**
    * What was delivered.
    *
+   * @param plan as the table's own rules have it
    * @param superseded those of the rows that others of the lot took the place of
    */
-  record Counts(long rows, long superseded) {}
+  record Delivered(Plan plan, long rows, long superseded) {}
 
   @FunctionalInterface
   private interface Writer {
@@ -49,98 +56,129 @@ final class Delivery {
   }
 
   Delivery(Context context, Destination destination, Lot lot, List<Accepted> files) {
+    Definition definition = destination.definition;
+    boolean reloads = context.request().origin().reloads();
+    boolean grouped = lot.grouped() && !reloads;
+    boolean isNative =
+        definition.loader() == Loader.NATIVE && destination.warehouse.readsOriginals();
     this.context = context;
     this.destination = destination;
-    this.lot = lot;
     this.files = files;
+    this.strategy = reloads ? definition.strategy() : lot.strategy();
     this.byFile =
         files.size() > 1
-            && !lot.appends()
-            && (!lot.grouped() || Winners.keepsOnePerKey(lot.strategy()));
-    boolean isNative =
-        destination.definition.loader() == Loader.NATIVE && destination.warehouse.readsOriginals();
-    if (isNative) {
-      destination.definition.table().ifPresent(NativeFiles::refuseExpressions);
-    }
+            && strategy.type() != WriteStrategy.Type.APPEND
+            && (!grouped || Winners.keepsOnePerKey(strategy));
+    this.inTurns = byFile && !grouped;
+    this.deferred = isNative ? deferred(definition) : null;
     this.handsOver = isNative && !context.request().dryRun();
   }
 
+  /** Those by which the engine reads the files. */
   Rules rules() {
-    Rules rules = destination.definition.rules();
+    Rules rules = deferred == null ? destination.definition.rules() : deferred.forEngine();
     return byFile ? rules.withSourceFile() : rules;
   }
 
-  /** The plan's columns, less one that only {@link #rules} added. */
   List<Column> storedColumns(Plan plan) {
+    return deferred == null
+        ? inputs(plan)
+        : Shaping.excluding(
+                deferred.declared().withAttributes(deferred.restored(plan.decision().attributes())))
+            .columns();
+  }
+
+  Delivered deliver(Plan plan, Target target, TableLoad load)
+      throws Rows.UnprovedException, Originals.UnfitException {
+    if (plan.rows().isEmpty()) {
+      return delivered(plan, 0, 0);
+    }
+    Recipe recipe =
+        new Recipe(
+            inputs(plan),
+            deferred == null ? List.of() : deferred.steps(),
+            target.withStrategy(strategy),
+            inTurns);
+    if (handsOver) {
+      // After a failure the engine reads them, and widens a type or names the line at fault.
+      handsOver = false;
+      if (inTurns) {
+        throw new Originals.UnfitException(
+            "their order matters, and the warehouse does not keep it.");
+      }
+      Originals originals = NativeFiles.of(plan, destination.definition.rules(), files);
+      Kept kept = load.handOver(originals, recipe);
+      return delivered(plan, kept.read(), kept.rows());
+    }
+    if (deferred == null && !byFile && !Winners.keepsOnePerKey(strategy)) {
+      return new Delivered(plan, write(plan, load::add), 0);
+    }
+    LotTable table =
+        new LotTable(
+            destination.warehouse.session(),
+            recipe.inputs(),
+            plan.columns().size() > recipe.inputs().size(),
+            byFile ? files.stream().map(file -> file.arrival().name()).toList() : List.of());
+    long rows = write(plan, table::add);
+    Delivered delivered;
+    if (deferred == null) {
+      delivered = new Delivered(plan, rows, rows - load.add(table.winners(recipe), share -> {}));
+    } else {
+      long kept = load.compute(table.inputs(recipe), recipe);
+      // A dry run only prints the filter.
+      delivered = delivered(plan, rows, context.request().dryRun() ? rows : kept);
+    }
+    table.drop();
+    return delivered;
+  }
+
+  /** The plan's columns, less one that only {@link #rules} added. */
+  private List<Column> inputs(Plan plan) {
     boolean added =
         byFile && !Boolean.TRUE.equals(destination.definition.metadata().sourceFileColumn());
     return plan.columns().subList(0, plan.columns().size() - (added ? 1 : 0));
   }
 
-  Counts deliver(Plan plan, Target target, TableLoad load)
-      throws Rows.UnprovedException, Originals.UnfitException {
-    if (plan.rows().isEmpty()) {
-      return new Counts(0, 0);
+  private Delivered delivered(Plan plan, long read, long kept) {
+    if (deferred == null) {
+      return new Delivered(plan, kept, 0);
     }
-    if (handsOver) {
-      // After a failure the engine reads them, and widens a type or names the line at fault.
-      handsOver = false;
-      if (byFile && !lot.grouped()) {
-        throw new Originals.UnfitException(
-            "their order matters, and the warehouse does not keep it.");
-      }
-      return new Counts(
-          load.handOver(NativeFiles.of(plan, destination.definition.rules(), files)), 0);
-    }
-    if (!byFile && !Winners.keepsOnePerKey(lot.strategy())) {
-      return new Counts(write(plan, load::add), 0);
-    }
-    Session session = destination.warehouse.session();
-    List<Column> columns = new ArrayList<>();
-    target.columns().forEach(column -> columns.add(new Column(column.name(), column.type())));
-    if (plan.columns().size() > columns.size()) {
-      columns.add(new Column("lading_file", Column.SOURCE_FILE.type()));
-    }
-    // A user's column called rowid would hide the order of the rows.
-    List<Column> numbered =
-        IntStream.range(0, columns.size())
-            .mapToObj(index -> new Column("c" + index, columns.get(index).type()))
-            .toList();
-    session.execute(
-        "CREATE OR REPLACE TEMPORARY TABLE lading_lot (%s)"
-            .formatted(DuckDbDialect.TEMPORARY.definitions(numbered)));
-    long rows =
-        write(
-            plan,
-            (some, progress) ->
-                some.writeWith(
-                    query -> session.update("INSERT INTO " + TABLE + " " + query, progress)));
-    long winners = load.add(Rows.of(winners(target, columns)), share -> {});
-    session.execute("DROP TABLE " + TABLE);
-    return new Counts(rows, rows - winners);
+    Decision engines = plan.decision();
+    Decision decision =
+        new Decision(
+            deferred.restored(engines.attributes()),
+            engines.changes(),
+            engines.reasons(),
+            engines.warnings(),
+            engines.unsettled());
+    long filtered = plan.filteredByChecks() + read - kept;
+    return new Delivered(
+        new Plan(
+            decision,
+            storedColumns(plan),
+            plan.sources(),
+            plan.rows(),
+            plan.rejects(),
+            filtered,
+            plan.roundings()),
+        kept,
+        0);
   }
 
-  private String winners(Target target, List<Column> columns) {
-    DuckDbDialect dialect = DuckDbDialect.TEMPORARY;
-    String rows = "(" + Local.renamed("SELECT *, rowid AS lading_row FROM " + TABLE, columns) + ")";
-    String preference = "lading_row DESC";
-    if (byFile) {
-      List<List<String>> turns =
-          IntStream.range(0, files.size())
-              .mapToObj(turn -> List.of(files.get(turn).arrival().name(), Integer.toString(turn)))
-              .toList();
-      rows =
-          "(SELECT r.*, f.turn::INT AS lading_turn FROM %s AS r JOIN (%s) AS f(name, turn) ON r.%s = f.name)"
-              .formatted(
-                  rows, Sql.rows(turns, 2), Sql.name(columns.get(columns.size() - 1).name()));
-      preference = "lading_turn DESC, " + preference;
+  private static @Nullable NativeRules deferred(Definition definition) {
+    NativeRules deferred =
+        new NativeRules(
+            definition
+                .rules()
+                .withAttributes(definition.table().map(Table::attributes).orElse(List.of())));
+    if (deferred.steps().isEmpty()) {
+      return null;
     }
-    String turn = byFile && !lot.grouped() ? "lading_turn" : null;
-    return "SELECT %s FROM (%s) ORDER BY %slading_row"
-        .formatted(
-            dialect.list(target.columns()),
-            new Winners(dialect, target).query(rows, turn, preference),
-            byFile ? "lading_turn, " : "");
+    if (definition.isToInfer()) {
+      throw LadingException.configuration(
+          "A native table with a script, a filter or SQL: privacy cannot be inferred again. Leave out --clean.");
+    }
+    return deferred;
   }
 
   private long write(Plan plan, Writer writer) throws Rows.UnprovedException {

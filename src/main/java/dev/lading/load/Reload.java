@@ -6,21 +6,32 @@ import dev.lading.engine.Scratch;
 import dev.lading.error.LadingException;
 import dev.lading.project.Domain;
 import dev.lading.project.OnChange;
+import dev.lading.project.Sink;
 import dev.lading.project.Table;
 import dev.lading.project.WriteStrategy;
+import dev.lading.schema.DataType.Scalar;
 import dev.lading.storage.Locations;
 import dev.lading.storage.StoredFile;
 import dev.lading.warehouse.LedgerEntry;
 import dev.lading.warehouse.Warehouse;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the files that a table's rows came from, for it to be built again under its YAML. */
 record Reload(Context context, Domain domain, Table table) {
+  /** All that a reload adds to the ledger, by which a later run can tell that it was committed. */
+  static final LedgerEntry MARK = new LedgerEntry("", "", 0, "reload", true, null);
+
   private record Found(LedgerEntry entry, StoredFile file) {}
 
   static Reload of(Context context, Domain domain, List<Table> known) {
@@ -33,53 +44,115 @@ record Reload(Context context, Domain domain, Table table) {
 
   Consignment consignment() {
     Definition definition = new Definition(context.project(), domain, table.name(), table, false);
-    if (definition.strategy().type() != WriteStrategy.Type.APPEND
-        || !definition.strategy().types().isEmpty()) {
-      throw LadingException.configuration(
-          "Only an APPEND table can be reloaded. Drop "
-              + definition.target()
-              + ", and deliver its files again.");
-    }
+    WriteStrategy strategy = definition.strategy();
     Warehouse warehouse = context.warehouses().of(context.project().connection(domain, table));
-    Map<String, List<LedgerEntry>> byPath = new LinkedHashMap<>();
-    for (LedgerEntry entry : warehouse.ledger(definition.target())) {
-      if (!entry.empty() && !entry.path().startsWith(folderOfVersion(entry))) {
-        byPath.computeIfAbsent(entry.path(), unused -> new ArrayList<>()).add(entry);
-      }
-    }
-    boolean replaces = definition.metadata().onChange() == OnChange.REPLACE;
-    List<Arrival> files = new ArrayList<>();
-    byPath.values().forEach(versions -> files.addAll(arrivals(versions, replaces)));
-    if (files.isEmpty()) {
+    List<LedgerEntry> entries =
+        warehouse.ledger(definition.target()).stream()
+            .filter(entry -> !entry.equals(MARK))
+            .toList();
+    boolean appends = strategy.type() == WriteStrategy.Type.APPEND;
+    List<LedgerEntry> needed =
+        appends
+            ? entries.stream().filter(entry -> !entry.empty()).toList()
+            : inTurns(entries, definition);
+    String obstacle = obstacle(definition, needed);
+    if (obstacle != null) {
       throw LadingException.configuration(
-          "The ledger has no files for " + definition.target() + ".");
+          "%s cannot be reloaded, since %s. Drop it, and deliver its files again."
+              .formatted(definition.target(), obstacle));
     }
-    return new Consignment(domain, table.name(), table, files);
+    List<Found> found =
+        appends
+            ? appended(needed, definition.metadata().onChange() == OnChange.REPLACE)
+            : needed.stream().map(entry -> new Found(entry, find(entry))).toList();
+    Set<String> names = new HashSet<>();
+    Deque<Arrival> files = new ArrayDeque<>();
+    for (int index = found.size() - 1; index >= 0; index--) {
+      LedgerEntry entry = found.get(index).entry();
+      // A batch knows its files by name, so an earlier version of a path takes its hash for a
+      // folder.
+      String name =
+          names.add(entry.path())
+              ? entry.path()
+              : entry.hash().substring(0, 8) + "/" + entry.path();
+      files.addFirst(new Arrival(name, found.get(index).file(), null, null));
+    }
+    return new Consignment(domain, table.name(), table, List.copyOf(files));
   }
 
-  /** The versions of one path whose rows are in the table, less those that a later one holds. */
-  private List<Arrival> arrivals(List<LedgerEntry> versions, boolean replaces) {
-    List<Found> kept = new ArrayList<>();
-    for (int index = versions.size() - 1; index >= 0 && !(replaces && !kept.isEmpty()); index--) {
-      LedgerEntry entry = versions.get(index);
-      if (kept.stream().noneMatch(later -> startsWith(later.file(), entry))) {
-        kept.add(new Found(entry, find(entry)));
-      }
+  /** What would make one write of the files differ from the loads that they had. */
+  private @Nullable String obstacle(Definition definition, List<LedgerEntry> needed) {
+    WriteStrategy strategy = definition.strategy();
+    if (needed.isEmpty()) {
+      return "its ledger has no file with rows";
     }
-    List<Arrival> arrivals = new ArrayList<>();
-    for (Found found : kept) {
-      String path = found.entry().path();
-      String name = arrivals.isEmpty() ? path : folderOfVersion(found.entry()) + path;
-      arrivals.add(0, new Arrival(name, found.file(), null, null));
+    if (strategy.type() == WriteStrategy.Type.SCD2 || !strategy.types().isEmpty()) {
+      return "its strategy depends on when each file was loaded";
     }
-    return arrivals;
+    if (needed.size() > 1 && !(table.presql().isEmpty() && table.postsql().isEmpty())) {
+      return "its presql or postsql ran for each file";
+    }
+    if (strategy.type() != WriteStrategy.Type.APPEND && context.project().settings().grouped()) {
+      return "its files were loaded in groups";
+    }
+    if (Replays.strategy(strategy).type() != strategy.type()
+        && needed.stream().map(LedgerEntry::path).anyMatch(Replays::isReplay)) {
+      return "a replay file has added rows to it";
+    }
+    Sink sink = requireNonNullElse(definition.metadata().sink(), Sink.NONE);
+    boolean byTime =
+        definition.columns().stream()
+            .anyMatch(
+                column ->
+                    column.type() == Scalar.TIMESTAMP
+                        && sink.partition().stream().anyMatch(column.name()::equalsIgnoreCase));
+    return byTime && strategy.type() == WriteStrategy.Type.OVERWRITE_BY_PARTITION
+        ? "it is overwritten by a timestamp"
+        : null;
   }
 
   /**
-   * A batch knows its files by name, so an earlier version of a path takes its hash for a folder.
+   * The files that have a say in the table's rows, in their order. One that came twice has one
+   * turn.
    */
-  private static String folderOfVersion(LedgerEntry entry) {
-    return entry.hash().substring(0, 8) + "/";
+  private List<LedgerEntry> inTurns(List<LedgerEntry> entries, Definition definition) {
+    WriteStrategy.Type type = definition.strategy().type();
+    boolean empties =
+        type == WriteStrategy.Type.OVERWRITE
+            && Boolean.TRUE.equals(definition.metadata().allowEmpty());
+    Map<List<String>, LedgerEntry> turns = new LinkedHashMap<>();
+    for (LedgerEntry entry : entries) {
+      List<String> content = List.of(entry.path(), entry.hash());
+      if (type == WriteStrategy.Type.OVERWRITE
+          && (empties || !entry.empty())
+          && !Replays.isReplay(entry.path())) {
+        turns.clear();
+      }
+      if (!entry.empty()) {
+        // Of equally new rows the first stays, and otherwise the last.
+        if (type != WriteStrategy.Type.UPSERT_BY_KEY_AND_TIMESTAMP) {
+          turns.remove(content);
+        }
+        turns.put(content, entry);
+      }
+    }
+    return List.copyOf(turns.values());
+  }
+
+  /** The versions of each path whose rows are in the table, less those that a later one holds. */
+  private List<Found> appended(List<LedgerEntry> entries, boolean replaces) {
+    Map<String, List<Found>> byPath = new HashMap<>();
+    Deque<Found> all = new ArrayDeque<>();
+    for (int index = entries.size() - 1; index >= 0; index--) {
+      LedgerEntry entry = entries.get(index);
+      List<Found> later = byPath.computeIfAbsent(entry.path(), unused -> new ArrayList<>());
+      if (later.stream().noneMatch(each -> replaces || startsWith(each.file(), entry))) {
+        Found found = new Found(entry, find(entry));
+        later.add(found);
+        all.addFirst(found);
+      }
+    }
+    return List.copyOf(all);
   }
 
   private StoredFile find(LedgerEntry entry) {

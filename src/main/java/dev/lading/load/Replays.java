@@ -95,7 +95,7 @@ final class Replays {
   }
 
   /** A bucket has no lock, so there another run may be about to commit the file's batch. */
-  private boolean isAbandoned(StoredFile pending) {
+  boolean isAbandoned(StoredFile pending) {
     return !Locations.isUrl(folder) || pending.modified().isBefore(time.minus(LONGEST_COMMIT));
   }
 

@@ -30,9 +30,7 @@ final class Warehouses implements AutoCloseable {
     return switch (connection.engine()) {
       case "duckdb" -> DuckDbWarehouse.open(opening);
       case "bigquery" -> BigQueryBackend.open(opening);
-      // All but the first are Starlake's names for the tables that Spark keeps.
-      case "iceberg", "fs", "spark", "hive", "local", "filesystem" ->
-          IcebergWarehouse.open(opening);
+      case "iceberg" -> IcebergWarehouse.open(opening);
       case "postgresql" -> PostgresBackend.open(opening);
       case "databricks" -> DatabricksBackend.open(opening);
       case "snowflake" -> SnowflakeBackend.open(opening);

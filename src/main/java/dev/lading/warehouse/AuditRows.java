@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.lading.engine.Sql;
 import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,7 +66,7 @@ public record AuditRows(
   private static AuditRows of(AuditTables table, Receipt receipt, TableName target, long sequence) {
     Map<String, @Nullable Object> shared = new LinkedHashMap<>();
     shared.put("jobid", receipt.runId());
-    shared.put("timestamp", receipt.time());
+    shared.put("timestamp", receipt.time().truncatedTo(ChronoUnit.MICROS));
     shared.put("domain", table == AuditTables.FILES ? receipt.domain() : target.schema());
     shared.put("schema", target.table());
     shared.put("target", key(target));

@@ -1,6 +1,5 @@
 package dev.lading.warehouse;
 
-import dev.lading.engine.Rejects;
 import dev.lading.schema.TableName;
 import java.util.List;
 
@@ -11,17 +10,19 @@ import java.util.List;
 public record AuditTrail(Warehouse home, Warehouse sink, TableName table) {
   /** The part of a receipt to commit with the rows. */
   public Receipt within(Receipt receipt) {
-    return sink == home
-        ? receipt
-        : receipt.with(receipt.files(), Rejects.NONE, List.of(), List.of());
+    return sink == home ? receipt : receipt.forLedger();
   }
 
-  /** Writes the rest of a committed receipt, and what the expectations then found. */
+  /** Whether some of a receipt cannot be part of its commit. */
+  public boolean leavesOut(Receipt receipt) {
+    return sink != home && !AuditRows.of(receipt.withFiles(List.of()), table, 0).isEmpty();
+  }
+
+  /**
+   * Writes the rest of a committed receipt, and what was found since. A second call adds nothing.
+   */
   public void after(Receipt receipt, List<Receipt.Finding> findings) {
-    record(
-        sink == home
-            ? receipt.with(List.of(), Rejects.NONE, List.of(), findings)
-            : receipt.with(List.of(), receipt.rejects(), receipt.audits(), findings));
+    record((sink == home ? receipt.forLedger() : receipt).sequel(findings));
   }
 
   /** Writes a receipt that has no files, in a commit of its own. */

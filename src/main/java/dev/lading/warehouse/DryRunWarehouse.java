@@ -51,6 +51,16 @@ public record DryRunWarehouse(Warehouse real) implements Warehouse {
     return real.rehearse(target).orElseGet(this::counting);
   }
 
+  @Override
+  public List<LedgerEntry> ledger(TableName table) {
+    return real.ledger(table);
+  }
+
+  @Override
+  public TableLoad rebuild(Target target) {
+    return counting();
+  }
+
   private TableLoad counting() {
     return new TableLoad() {
       @Override

@@ -41,10 +41,16 @@ public record Expectations(List<Check> binding, List<Check> advisory) {
 
   /** The findings of a write that was committed. */
   public List<Finding> afterCommit(Warehouse warehouse) {
-    return Stream.concat(
-            binding.stream().map(check -> new Finding(check, 0L, null)),
-            advisory.stream().map(check -> run(check, warehouse)))
-        .toList();
+    return Stream.concat(held().stream(), advise(warehouse).stream()).toList();
+  }
+
+  /** What the binding ones have given if the write commits, and so can be committed with it. */
+  public List<Finding> held() {
+    return binding.stream().map(check -> new Finding(check, 0L, null)).toList();
+  }
+
+  public List<Finding> advise(Warehouse warehouse) {
+    return advisory.stream().map(check -> run(check, warehouse)).toList();
   }
 
   /** Runs them all where no commit does, and throws for the first binding one that fails. */

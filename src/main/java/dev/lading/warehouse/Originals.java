@@ -1,23 +1,38 @@
 package dev.lading.warehouse;
 
+import dev.lading.engine.Untouched;
 import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Delimited files for a warehouse to read by itself. They are uncompressed UTF-8 without a byte
- * order mark, and follow RFC 4180: double quotes, doubled within quotes, around cells that may hold
- * line breaks. A backslash is an ordinary character, and an empty cell is NULL.
+ * Files of one shape, for a warehouse to read by itself.
  *
- * @param columns the column of each cell, or an empty name for a cell that is not stored
+ * @param columns the column of each of the shape's fields, or an empty name for one that is not
+ *     read
  */
-public record Originals(List<File> files, char separator, boolean header, List<String> columns) {
+public record Originals(
+    Untouched.Shape shape, List<String> columns, boolean emptyIsNull, List<File> files) {
   /**
    * One file.
    *
    * @param location where it landed: a path, or an object's URL
-   * @param content its bytes on this machine
+   * @param landed its bytes on this machine
    */
-  public record File(String location, Path content) {}
+  public record File(String location, Path landed, Untouched content) {
+    /** What to upload. */
+    public Path sendable() {
+      return content.asLanded() ? landed : content.plain();
+    }
+
+    /** Whether {@link #sendable} is in gzip. */
+    public boolean isPacked() {
+      return content.asLanded() && location.endsWith(".gz");
+    }
+  }
+
+  public long records() {
+    return files.stream().mapToLong(file -> file.content().records()).sum();
+  }
 
   /** The warehouse would not read the files as the engine does. The load can only be closed. */
   public static final class UnfitException extends Exception {

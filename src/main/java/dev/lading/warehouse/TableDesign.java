@@ -50,6 +50,16 @@ public record TableDesign(
     return new TableDesign(sink, comment, tags, comments, policyTags, acl, rls);
   }
 
+  /** The tags by name. One is written {@code name=value}, or {@code name} for an empty value. */
+  public Map<String, String> tagValues() {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (String tag : tags) {
+      String[] parts = tag.split("=", 2);
+      values.put(parts[0].strip(), parts.length == 1 ? "" : parts[1].strip());
+    }
+    return values;
+  }
+
   /** A sibling is as private as its column. */
   TableDesign renamed(Function<String, List<String>> names) {
     return new TableDesign(

@@ -6,15 +6,23 @@ import java.util.function.DoubleConsumer;
 
 /** One attempt to load a batch. Closing it before the commit leaves no row behind. */
 public interface TableLoad extends AutoCloseable {
+  /** How many rows some files had, and how many of them a recipe's filter left. */
+  record Kept(long read, long rows) {}
+
   /** Stages rows, and returns their count. After a failure the load can only be closed. */
   long add(Rows rows, DoubleConsumer progress) throws Rows.UnprovedException;
 
   /**
    * In place of {@link #add}, where {@link Warehouse#readsOriginals}: has the warehouse read the
-   * files by itself, and returns the count of their rows.
+   * files by itself.
    */
-  default long handOver(Originals originals) throws Originals.UnfitException {
+  default Kept handOver(Originals originals, Recipe recipe) throws Originals.UnfitException {
     throw new Originals.UnfitException("the warehouse does not read files by itself.");
+  }
+
+  /** Takes rows with a recipe's inputs and {@link Recipe#ORDER}, and counts those that it keeps. */
+  default long compute(Rows rows, Recipe recipe) throws Rows.UnprovedException {
+    throw new UnsupportedOperationException();
   }
 
   /**
@@ -28,7 +36,8 @@ public interface TableLoad extends AutoCloseable {
   /**
    * Applies the rows and writes the receipt, all or nothing. If another batch has been committed to
    * the table since the target's sequence, it fails with {@link Retries#conflict}, so that no file
-   * can be loaded twice.
+   * can be loaded twice. A receipt with no files and no rows is written once, however often it
+   * comes.
    *
    * @return the rows that the table had, plus those added to the load, less those that it now has
    * @throws Hooks.UnmetException if a check fails

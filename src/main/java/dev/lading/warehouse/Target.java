@@ -64,4 +64,8 @@ public record Target(
         replacedFiles,
         sequence);
   }
+
+  public Target withStrategy(WriteStrategy other) {
+    return new Target(table, columns, other, design, hooks, replacedFiles, sequence);
+  }
 }

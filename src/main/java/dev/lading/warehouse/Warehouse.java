@@ -31,20 +31,13 @@ public interface Warehouse extends AutoCloseable {
   /** Starts a load, of which a reader sees no row before its commit. One is open at a time. */
   TableLoad begin(Target target);
 
-  /** Every entry of a table's ledger, oldest first, if this warehouse can {@link #rebuild}. */
-  default List<LedgerEntry> ledger(TableName table) {
-    throw cannotRebuild();
-  }
+  /** Every entry of a table's ledger, in the order in which their files loaded. */
+  List<LedgerEntry> ledger(TableName table);
 
-  /** Starts a load whose commit makes the table anew, and leaves its ledger as it is. */
-  default TableLoad rebuild(Target target) {
-    throw cannotRebuild();
-  }
-
-  static LadingException cannotRebuild() {
-    return LadingException.configuration(
-        "Only a DuckDB table can be reloaded. Drop the table, and deliver its files again.");
-  }
+  /**
+   * Starts an overwrite that gives the columns the target's types, and keeps the table's ledger.
+   */
+  TableLoad rebuild(Target target);
 
   /** A load that only prints its statements, if this warehouse has any. */
   default Optional<TableLoad> rehearse(Target target) {

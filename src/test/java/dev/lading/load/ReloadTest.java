@@ -48,4 +48,17 @@ class ReloadTest extends SiteTest {
     assertThat(result.out()).contains("t_2.csv is missing");
     assertThat(site.table("t")).hasSize(4).contains("1|03/04/2024");
   }
+
+  @Test
+  void overwrittenTableNeedsOnlyItsLastFileAndScd2IsRefused() throws IOException {
+    site.application("dateOrder: DMY");
+    site.edit("t", "APPEND", "OVERWRITE");
+    Files.delete(site.root.resolve("datasets/archive/d/t_1.csv"));
+
+    assertThat(reload().exitStatus()).isZero();
+    assertThat(site.table("t")).containsExactly("4|2024-08-07");
+
+    site.edit("t", "OVERWRITE", "SCD2");
+    assertThat(reload().out()).contains("cannot be reloaded");
+  }
 }

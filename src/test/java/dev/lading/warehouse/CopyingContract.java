@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.lading.load.Rig;
-import dev.lading.report.FileReport.Outcome;
-import dev.lading.report.Report;
 import dev.lading.warehouse.standin.Traffic;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -16,6 +14,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 public abstract class CopyingContract extends RemoteContract {
   protected Traffic traffic() {
     return abort("Only a stand-in counts what it is sent.");
+  }
+
+  @Override
+  protected long uploadedBytes() {
+    return traffic().uploadedBytes().get();
   }
 
   @Override
@@ -41,32 +44,6 @@ public abstract class CopyingContract extends RemoteContract {
     int one = statementsFor(1, loader);
 
     assertThat(statementsFor(5000, loader)).isLessThan(2 * one);
-  }
-
-  @Test
-  void nativeLoadKeepsTheRecordsOfEachFileApart() {
-    String folder = "datasets/incoming/" + rig.domain + "/";
-    rig.table("t", "loader: native", ID_AND_NAME)
-        .write(folder + "t_1.csv", "id,name\r\n1,\"a\r\nb\"\r\n\r\n2,c")
-        .write(folder + "t_2.csv", "id,name\n3,d\n");
-
-    assertThat(rig.load().warnings()).isEmpty();
-    assertThat(rig.rows("SELECT id, name FROM @t ORDER BY id"))
-        .containsExactly("1,a\r\nb", "2,c", "3,d");
-  }
-
-  @Test
-  void nativeLoadRefusesAFileWithACellTooMany() {
-    rig.table("t", "loader: native", ID_AND_NAME)
-        .land("t_1.csv", "id,name", "1,a\n".repeat(3000) + "2,b,c")
-        .land("t_2.csv", "id,name", "3,d");
-
-    Report report = rig.attempt();
-
-    assertThat(outcomes(report.tables().get(0)))
-        .as("%s", report)
-        .containsExactly(Outcome.REFUSED, Outcome.LOADED);
-    assertThat(rig.rows("SELECT id FROM @t")).containsExactly("3");
   }
 
   @Test

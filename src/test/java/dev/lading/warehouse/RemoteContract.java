@@ -7,21 +7,16 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lading.cli.Cli;
 import dev.lading.load.Rig;
 import dev.lading.report.FileReport.Outcome;
-import dev.lading.report.Report;
 import dev.lading.report.TableReport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** What a warehouse behind a network does besides. */
-public abstract class RemoteContract extends WarehouseContract {
-  private static final String NATIVE_ATTRIBUTES =
-      "{name: id, type: long}, {name: txt, rename: note}, {name: skipped, ignore: true},"
-          + " {name: amount, type: 'decimal(10,2)'}, {name: ts, type: iso_date_time}";
+public abstract class RemoteContract extends NativeContract {
 
   /**
    * Has the answer to the next commit of a load go missing. A real service cannot be made to, and
@@ -80,14 +75,33 @@ public abstract class RemoteContract extends WarehouseContract {
     rig.table("t", "writeStrategy: {type: UPSERT_BY_KEY, key: [id]}", ID_AND_NAME)
         .land("t_1.csv", "id,name", "1,a");
     for (boolean committed : new boolean[] {false, true}) {
-      assertThatThrownBy(() -> rig.attempt(Deaths.atCommit(committed)))
-          .isInstanceOf(Deaths.Death.class);
+      assertThatThrownBy(() -> rig.attempt(Meddling.dyingAtCommit(committed)))
+          .isInstanceOf(Meddling.Death.class);
     }
     rig.load();
 
     assertThat(tables(rig.domain + "_audit"))
         .isNotEmpty()
         .noneMatch(name -> name.matches("(?i).*stage.*"));
+  }
+
+  @Test
+  void reloadGivesAColumnItsNewTypeAndReplaysTheStrategy() {
+    String upsert = "dateOrder: DMY, writeStrategy: {type: UPSERT_BY_KEY, key: [id]}";
+    rig.table("t", upsert, "{name: id, type: long}, {name: dated}")
+        .land("t_1.csv", "id,dated", "1,03/04/2024", "2,05/06/2024")
+        .land("t_2.csv", "id,dated", "2,07/08/2024")
+        .load();
+    rig.land("t_1.csv", "id,dated", "1,01/02/2024").load();
+    rig.table("t", upsert, "{name: id, type: long}, {name: dated, type: date}");
+
+    Cli.Result result = rig.cli("reload", rig.domain + ".t");
+
+    assertThat(result.exitStatus()).as("%s", result).isZero();
+    assertThat(rig.rows("SELECT * FROM @t ORDER BY id"))
+        .containsExactly("1,2024-02-01", "2,2024-08-07");
+    assertThat(outcomes(rig.land("t_1.csv", "id,dated", "1,01/02/2024").load()))
+        .containsExactly(Outcome.DUPLICATE);
   }
 
   @Test
@@ -101,47 +115,6 @@ public abstract class RemoteContract extends WarehouseContract {
     rig.land("t_2.csv", "id,name", "2,b").load();
 
     assertThat(rig.rows("SELECT id FROM @t ORDER BY id")).containsExactly("1", "2");
-  }
-
-  @Test
-  void nativeLoadReadsCellsAsTheOtherLoadersDo() {
-    rig.table("t", "loader: native", NATIVE_ATTRIBUTES)
-        .land(
-            "t_1.csv",
-            "txt,id,skipped,amount,ts",
-            "\"a,\"\"b\"\"\nc\\\",1,x,1.25,2024-03-01T01:00:00+01:00",
-            "\"\",2,,\"\",",
-            "\"\\N\",3,,,2024-03-01 00:00:00",
-            " NULL ,4,,,");
-
-    TableReport report = rig.load();
-
-    assertThat(report.warnings()).isEmpty();
-    assertThat(report.rowsLoaded()).isEqualTo(4);
-    List<List<String>> rows = rig.values("SELECT note, amount, ts FROM @t ORDER BY id");
-    assertThat(rows)
-        .extracting(row -> row.get(0))
-        .containsExactly("a,\"b\"\nc\\", null, "\\N", " NULL ");
-    assertThat(new BigDecimal(rows.get(0).get(1))).isEqualByComparingTo("1.25");
-    assertThat(rows.get(1)).containsOnlyNulls();
-    assertThat(List.of(instant(rows.get(0).get(2)), instant(rows.get(2).get(2))))
-        .containsOnly(instant("2024-03-01T00:00:00Z"));
-  }
-
-  @Test
-  void nativeLoadRefusesAFileForOneValueThatItWouldRound() {
-    String header = "id,txt,skipped,amount,ts";
-    rig.table("t", "loader: native", NATIVE_ATTRIBUTES)
-        .land("t_1.csv", header, "1,a,,1.25,\n".repeat(3000) + "2,b,,1.239,")
-        .land("t_2.csv", header, "3,c,,1,");
-
-    Report report = rig.attempt();
-
-    assertThat(outcomes(report.tables().get(0)))
-        .as("%s", report)
-        .containsExactly(Outcome.REFUSED, Outcome.LOADED);
-    assertThat(report.tables().get(0).files().get(0).reason()).contains("3002");
-    assertThat(rig.rows("SELECT id FROM @t")).containsExactly("3");
   }
 
   @Test

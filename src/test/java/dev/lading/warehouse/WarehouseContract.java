@@ -222,13 +222,60 @@ public abstract class WarehouseContract {
   void runThatDiesAroundItsCommitLeavesEachRowOnce() {
     rig.table("t", "", ID_AND_NAME).land("t_1.csv", "id,name", "1,a");
     for (boolean committed : new boolean[] {false, true}) {
-      assertThatThrownBy(() -> rig.attempt(Deaths.atCommit(committed)))
-          .isInstanceOf(Deaths.Death.class);
+      assertThatThrownBy(() -> rig.attempt(Meddling.dyingAtCommit(committed)))
+          .isInstanceOf(Meddling.Death.class);
     }
 
     assertThat(outcomes(rig.load())).containsExactly(Outcome.DUPLICATE);
     assertThat(rig.rows("SELECT id FROM @t")).containsExactly("1");
     assertThat(rig.in("archive", "t_1.csv")).exists();
+  }
+
+  @Test
+  void runThatDiesAfterItsCommitStillHasItsExpectationsRecordedOnce() {
+    rig.write(
+        "metadata/expectations/default.j2",
+        "{% macro above(limit) %} SELECT COUNT(*) FROM sl_this WHERE id > {{ limit }} {% endmacro %}");
+    rig.table(
+            "t",
+            "",
+            ID_AND_NAME,
+            "expectations: [{expect: above(9)}, {expect: above(0), failOnError: false}]")
+        .land("t_1.csv", "id,name", "1,a");
+    assertThatThrownBy(() -> rig.attempt(Meddling.dyingAtCommit(true)))
+        .isInstanceOf(Meddling.Death.class);
+
+    rig.load();
+
+    assertThat(rig.rows("SELECT params, success FROM @audit.expectations ORDER BY params"))
+        .containsExactly("0,false", "9,true");
+    assertThat(rig.in("replay", "")).isEmptyDirectory();
+  }
+
+  @Test
+  void auditRowsThatComeAgainAreWrittenOnce() {
+    Receipt.Audit refusal = new Receipt.Audit("t_1.csv", false, -1, -1, -1, 1, "broken");
+    Receipt receipt =
+        new Receipt(
+            "run",
+            "batch",
+            rig.domain,
+            Instant.now(),
+            null,
+            List.of(),
+            Rejects.NONE,
+            List.of(refusal),
+            List.of());
+
+    for (int time = 0; time < 2; time++) {
+      rig.inWarehouse(
+          warehouse -> {
+            new AuditTrail(warehouse, warehouse, new TableName(rig.domain, "t")).record(receipt);
+            return null;
+          });
+    }
+
+    assertThat(rig.rows("SELECT message FROM @audit.audit")).containsExactly("broken");
   }
 
   @Test

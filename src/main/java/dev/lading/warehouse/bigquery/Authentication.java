@@ -1,6 +1,8 @@
 package dev.lading.warehouse.bigquery;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.auth.oauth2.AccessToken;
+import com.google.auth.oauth2.ExternalAccountCredentials;
 import com.google.auth.oauth2.GoogleCredentials;
 import com.google.auth.oauth2.ServiceAccountCredentials;
 import com.google.auth.oauth2.UserCredentials;
@@ -8,6 +10,8 @@ import dev.lading.error.LadingException;
 import dev.lading.warehouse.Opening;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -36,6 +40,8 @@ final class Authentication {
                     .setClientId(opening.required("clientId"))
                     .setClientSecret(opening.required("clientSecret"))
                     .setRefreshToken(opening.required("refreshToken"))
+                    .setTokenServerUri(
+                        opening.option("tokenEndpoint").map(URI::create).orElse(null))
                     .build();
             case "ACCESS_TOKEN" ->
                 GoogleCredentials.create(
@@ -57,7 +63,11 @@ final class Authentication {
     }
   }
 
+  /** A service account's key, or the settings of workload identity federation. */
   private static GoogleCredentials key(byte[] json) throws IOException {
-    return ServiceAccountCredentials.fromStream(new ByteArrayInputStream(json));
+    InputStream content = new ByteArrayInputStream(json);
+    return new ObjectMapper().readTree(json).path("type").asText().equals("external_account")
+        ? ExternalAccountCredentials.fromStream(content)
+        : ServiceAccountCredentials.fromStream(content);
   }
 }

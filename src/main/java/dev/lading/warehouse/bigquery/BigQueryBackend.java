@@ -1,13 +1,18 @@
 package dev.lading.warehouse.bigquery;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.api.services.bigquery.Bigquery;
-import com.google.api.services.bigquery.model.Job;
-import com.google.api.services.bigquery.model.Table;
-import com.google.api.services.bigquery.model.TableList;
-import com.google.api.services.bigquery.model.TableReference;
-import com.google.api.services.bigquery.model.TableSchema;
+import com.google.cloud.bigquery.BigQuery.TableListOption;
+import com.google.cloud.bigquery.DatasetId;
+import com.google.cloud.bigquery.Field;
+import com.google.cloud.bigquery.Job;
+import com.google.cloud.bigquery.JobStatistics.QueryStatistics;
+import com.google.cloud.bigquery.JobStatistics.QueryStatistics.StatementType;
+import com.google.cloud.bigquery.QueryJobConfiguration;
+import com.google.cloud.bigquery.Schema;
+import com.google.cloud.bigquery.StandardTableDefinition;
+import com.google.cloud.bigquery.Table;
+import com.google.cloud.bigquery.TableDefinition;
+import com.google.cloud.bigquery.TableId;
+import com.google.cloud.bigquery.TableInfo;
 import dev.lading.engine.Session;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
@@ -27,11 +32,11 @@ import dev.lading.warehouse.sql.Step;
 import dev.lading.warehouse.sql.Transaction;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A BigQuery project. Tables are looked up, and stages made, by calls that are no jobs. */
@@ -41,7 +46,7 @@ public final class BigQueryBackend implements Backend {
 
   private final Opening opening;
   private final Service service;
-  private final Bigquery.Tables tables;
+
   private final String project;
   private final BigQueryDialect dialect;
   private final Session session;
@@ -49,7 +54,7 @@ public final class BigQueryBackend implements Backend {
   private BigQueryBackend(Opening opening) {
     this.opening = opening;
     this.service = new Service(opening);
-    this.tables = service.api.tables();
+
     this.project = opening.option(Opening.DATABASE).orElse(service.project);
     this.dialect = new BigQueryDialect(project, opening.settings().timezone());
     this.session = opening.newSession();
@@ -76,21 +81,22 @@ public final class BigQueryBackend implements Backend {
 
   @Override
   public List<String> tables(String schema) {
-    List<String> names = new ArrayList<>();
-    String token = null;
-    do {
-      TableList page = page(schema, token);
-      requireNonNullElse(page.getTables(), List.<TableList.Tables>of())
-          .forEach(table -> names.add(table.getTableReference().getTableId()));
-      token = page.getNextPageToken();
-    } while (token != null);
-    return names;
+    DatasetId dataset = DatasetId.of(project, schema);
+    return service
+        .find(
+            "list the tables of " + schema,
+            client ->
+                client
+                    .listTables(dataset, TableListOption.pageSize(1000))
+                    .streamAll()
+                    .map(table -> table.getTableId().getTable())
+                    .toList())
+        .orElse(List.of());
   }
 
   @Override
   public Optional<List<Column>> columns(TableName table) {
-    return find(table)
-        .map(found -> found.getSchema().getFields().stream().map(Schemas::column).toList());
+    return find(table).map(found -> fields(found).stream().map(Schemas::column).toList());
   }
 
   @Override
@@ -98,18 +104,19 @@ public final class BigQueryBackend implements Backend {
     if (step.kind() == Step.Kind.CHECK) {
       return Hooks.Check.count(rows(step.sql(), step.purpose()).get(0).get(0));
     }
-    Job job = service.run(Service.query(step.sql()), null, step.purpose());
+    Job job = service.run(QueryJobConfiguration.of(step.sql()), step.purpose());
     return step.kind() == Step.Kind.PLAIN
         ? 0
-        : job.getStatistics().getQuery().getNumDmlAffectedRows();
+        : job.<QueryStatistics>getStatistics().getNumDmlAffectedRows();
   }
 
   @Override
   public void query(String sql, String purpose, ResultSink sink) {
-    if (opening.readOnly() && !"SELECT".equals(service.tryOut(sql, purpose))) {
+    if (opening.readOnly() && !StatementType.SELECT.equals(service.tryOut(sql, purpose))) {
       throw service.errors.of(Errors.Verdict.SETUP, purpose, "it is not a SELECT.");
     }
-    new QueryResults(service, service.run(Service.query(sql), null, purpose), purpose).sendTo(sink);
+    new QueryResults(service, service.run(QueryJobConfiguration.of(sql), purpose), purpose)
+        .sendTo(sink);
   }
 
   @Override
@@ -120,7 +127,12 @@ public final class BigQueryBackend implements Backend {
 
   @Override
   public void uploadOriginals(TableName stage, List<Column> cells, Originals originals) {
-    new LoadJobs(service, opening.scratch(), reference(stage)).originals(originals);
+    new LoadJobs(service, opening.scratch(), reference(stage)).upload(originals);
+  }
+
+  @Override
+  public boolean loadInPlace(TableName stage, List<Column> cells, Originals originals) {
+    return new LoadJobs(service, opening.scratch(), reference(stage)).readInPlace(originals);
   }
 
   @Override
@@ -138,21 +150,18 @@ public final class BigQueryBackend implements Backend {
 
   @Override
   public void createStage(TableName stage, List<Column> columns) {
-    Table table =
-        new Table()
-            .setTableReference(reference(stage))
+    TableDefinition definition =
+        StandardTableDefinition.of(Schema.of(columns.stream().map(Schemas::field).toList()));
+    TableInfo table =
+        TableInfo.newBuilder(reference(stage), definition)
             .setExpirationTime(Instant.now().plus(STAGE_LIFE).toEpochMilli())
-            .setSchema(new TableSchema().setFields(columns.stream().map(Schemas::field).toList()));
-    service.unless(
-        409, "create " + stage, () -> tables.insert(project, stage.schema(), table).execute());
+            .build();
+    service.call("create " + stage, client -> client.create(table));
   }
 
   @Override
   public void dropStage(TableName stage) {
-    service.unless(
-        404,
-        "drop " + stage,
-        () -> tables.delete(project, stage.schema(), stage.table()).execute());
+    service.find("drop " + stage, client -> client.delete(reference(stage)));
   }
 
   /** No statement adds a field to a struct. */
@@ -161,13 +170,20 @@ public final class BigQueryBackend implements Backend {
     if (after instanceof DataType.Decimal) {
       Backend.super.alter(table, column, before, after);
     } else {
+      Field wanted = Schemas.field(new Column(column, after));
       patch(
           table,
-          live ->
-              Schemas.addFields(
-                  BigQueryGovernance.field(live, column),
-                  Schemas.field(new Column(column, after))));
+          null,
+          Map.of(),
+          live -> Schemas.changed(live, column, field -> Schemas.withFieldsOf(field, wanted)));
     }
+  }
+
+  @Override
+  public boolean isProtected(TableName table, String column) {
+    return find(table).stream()
+        .flatMap(found -> fields(found).stream())
+        .anyMatch(field -> field.getName().equals(column) && Schemas.hasPolicyTag(field));
   }
 
   @Override
@@ -182,7 +198,7 @@ public final class BigQueryBackend implements Backend {
   public void label(Target target) {
     BigQueryGovernance governance = new BigQueryGovernance(dialect, target);
     if (governance.hasLabels()) {
-      patch(target.table(), governance::label);
+      patch(target.table(), target.design().comment(), governance.labels(), governance::described);
     }
   }
 
@@ -202,51 +218,42 @@ public final class BigQueryBackend implements Backend {
   }
 
   /** Sends only a real change, since a table takes five in ten seconds. */
-  private void patch(TableName name, Consumer<Table> change) {
+  private void patch(
+      TableName name,
+      @Nullable String description,
+      Map<String, String> labels,
+      UnaryOperator<List<Field>> change) {
     String purpose = "change " + name;
-    Table live =
-        service.call(purpose, () -> tables.get(project, name.schema(), name.table()).execute());
-    Table changed = live.clone();
-    change.accept(changed);
-    if (!changed.equals(live)) {
-      Table patch =
-          new Table()
-              .setSchema(changed.getSchema())
-              .setDescription(changed.getDescription())
-              .setLabels(changed.getLabels());
-      service.call(
-          purpose,
-          () -> {
-            Bigquery.Tables.Patch request =
-                tables.patch(project, name.schema(), name.table(), patch);
-            request.getRequestHeaders().setIfMatch(live.getEtag());
-            return request.execute();
-          });
+    Table live = service.call(purpose, client -> client.getTable(reference(name)));
+    List<Field> fields = change.apply(fields(live));
+    if (!fields.equals(fields(live))
+        || (description != null && !description.equals(live.getDescription()))
+        || !live.getLabels().entrySet().containsAll(labels.entrySet())) {
+      TableInfo.Builder patch =
+          TableInfo.newBuilder(reference(name), StandardTableDefinition.of(Schema.of(fields)));
+      // What a patch leaves out stays, and so do the labels that it does not name.
+      if (description != null) {
+        patch.setDescription(description);
+      }
+      if (!labels.isEmpty()) {
+        patch.setLabels(labels);
+      }
+      service.call(purpose, client -> client.update(patch.build()));
     }
   }
 
-  private TableList page(String schema, @Nullable String token) {
-    return service
-        .unless(
-            404,
-            "list the tables of " + schema,
-            () -> tables.list(project, schema).setMaxResults(1000L).setPageToken(token).execute())
-        .orElseGet(TableList::new);
+  private static List<Field> fields(Table table) {
+    Schema schema = table.getDefinition().getSchema();
+    return schema == null ? List.of() : List.copyOf(schema.getFields());
   }
 
   private Optional<Table> find(TableName table) {
-    return service.unless(
-        404,
-        "look up " + table,
-        () -> tables.get(project, table.schema(), table.table()).execute());
+    return service.find("look up " + table, client -> client.getTable(reference(table)));
   }
 
   private boolean hasDataset(String name) {
     return service
-        .unless(
-            404,
-            "look up dataset " + name,
-            () -> service.api.datasets().get(project, name).execute())
+        .find("look up dataset " + name, client -> client.getDataset(DatasetId.of(project, name)))
         .isPresent();
   }
 
@@ -259,10 +266,7 @@ public final class BigQueryBackend implements Backend {
             .orElse("");
   }
 
-  private TableReference reference(TableName table) {
-    return new TableReference()
-        .setProjectId(project)
-        .setDatasetId(table.schema())
-        .setTableId(table.table());
+  private TableId reference(TableName table) {
+    return TableId.of(project, table.schema(), table.table());
   }
 }

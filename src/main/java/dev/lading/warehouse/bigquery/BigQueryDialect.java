@@ -183,6 +183,11 @@ record BigQueryDialect(String project, ZoneId zone) implements Dialect {
   }
 
   @Override
+  public String jsonText(String object, String key) {
+    return "JSON_VALUE(" + object + ", " + text("$." + key) + ")";
+  }
+
+  @Override
   public String partitionOf(String value, DataType type) {
     return type == Scalar.TIMESTAMP ? "DATE(" + value + ")" : value;
   }

@@ -1,15 +1,15 @@
 package dev.lading.warehouse.bigquery;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.google.api.services.bigquery.model.Table;
-import com.google.api.services.bigquery.model.TableFieldSchema;
+import com.google.cloud.bigquery.Field;
+import com.google.cloud.bigquery.PolicyTags;
 import dev.lading.error.LadingException;
 import dev.lading.project.Table.Grant;
 import dev.lading.project.Table.RowPolicy;
 import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.Target;
+import dev.lading.warehouse.sql.AccessRules;
 import dev.lading.warehouse.sql.Dialect;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -64,66 +64,48 @@ record BigQueryGovernance(Dialect dialect, Target target) {
         || !design.policyTags().isEmpty();
   }
 
-  /** Writes into a table's resource what the design says, and leaves the rest of it. */
-  void label(Table table) {
-    TableDesign design = target.design();
-    if (design.comment() != null) {
-      table.setDescription(design.comment());
-    }
-    Map<String, String> labels =
-        new LinkedHashMap<>(requireNonNullElse(table.getLabels(), Map.of()));
-    for (String tag : design.tags()) {
-      String[] parts =
-          (tag.contains("=") ? tag : tag + "=")
-              .toLowerCase(Locale.ROOT)
-              .replaceAll("[^\\p{L}\\p{N}_=-]", "_")
-              .split("=", 2);
-      labels.put(parts[0], parts[1]);
-      table.setLabels(labels);
-    }
-    design
-        .columnComments()
-        .forEach((column, comment) -> field(table, column).setDescription(comment));
-    design
-        .policyTags()
-        .forEach(
-            (path, tag) -> {
-              if (!tag.matches(
-                  "projects/[^/]+/locations/[^/]+/taxonomies/[^/]+/policyTags/[^/]+")) {
-                throw LadingException.configuration(
-                    "accessPolicy '%s' is not a policy tag's full name, projects/P/locations/L/taxonomies/T/policyTags/N."
-                        .formatted(tag));
-              }
-              field(table, path)
-                  .setPolicyTags(new TableFieldSchema.PolicyTags().setNames(List.of(tag)));
-            });
+  Map<String, String> labels() {
+    Map<String, String> labels = new LinkedHashMap<>();
+    target.design().tagValues().forEach((name, value) -> labels.put(label(name), label(value)));
+    return labels;
   }
 
-  static TableFieldSchema field(Table table, String path) {
-    TableFieldSchema field = new TableFieldSchema().setFields(table.getSchema().getFields());
-    for (String name : path.split(TableDesign.FIELD, -1)) {
-      field =
-          requireNonNullElse(field.getFields(), List.<TableFieldSchema>of()).stream()
-              .filter(each -> each.getName().equalsIgnoreCase(name))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      LadingException.configuration(
-                          "The table has no field " + name + " to describe or protect."));
+  /** A table's fields, with what the design says of them and all else that they have. */
+  List<Field> described(List<Field> live) {
+    List<Field> fields = live;
+    for (Map.Entry<String, String> comment : target.design().columnComments().entrySet()) {
+      fields =
+          Schemas.changed(
+              fields,
+              comment.getKey(),
+              field -> field.toBuilder().setDescription(comment.getValue()).build());
     }
-    return field;
+    for (Map.Entry<String, String> tag : target.design().policyTags().entrySet()) {
+      if (!tag.getValue()
+          .matches("projects/[^/]+/locations/[^/]+/taxonomies/[^/]+/policyTags/[^/]+")) {
+        throw LadingException.configuration(
+            "accessPolicy '%s' is not a policy tag's full name, projects/P/locations/L/taxonomies/T/policyTags/N."
+                .formatted(tag.getValue()));
+      }
+      PolicyTags tags = PolicyTags.newBuilder().setNames(List.of(tag.getValue())).build();
+      fields =
+          Schemas.changed(
+              fields, tag.getKey(), field -> field.toBuilder().setPolicyTags(tags).build());
+    }
+    return fields;
+  }
+
+  private static String label(String text) {
+    return text.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}_-]", "_");
   }
 
   private String policy(RowPolicy policy) {
-    if (policy.grants().isEmpty()) {
-      throw LadingException.configuration(
-          "rls: " + policy.name() + " has no grants. Name those whom it is for.");
-    }
+
     return "CREATE OR REPLACE ROW ACCESS POLICY %s ON %s GRANT TO (%s) FILTER USING (%s\n)"
         .formatted(
             dialect.quote(policy.name()),
             dialect.table(target.table()),
-            members(policy.grants()),
+            members(AccessRules.grantees(policy)),
             policy.predicate());
   }
 

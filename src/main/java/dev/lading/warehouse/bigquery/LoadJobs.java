@@ -2,31 +2,27 @@ package dev.lading.warehouse.bigquery;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.api.services.bigquery.model.JobConfiguration;
 import com.google.api.services.bigquery.model.JobConfigurationLoad;
 import com.google.api.services.bigquery.model.ParquetOptions;
 import com.google.api.services.bigquery.model.TableReference;
+import com.google.cloud.bigquery.JobStatistics.LoadStatistics;
+import com.google.cloud.bigquery.TableId;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
-import dev.lading.error.LadingException;
+import dev.lading.engine.Untouched;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.warehouse.Local;
 import dev.lading.warehouse.Originals;
 import dev.lading.warehouse.sql.Errors;
-import java.io.BufferedInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Fills a stage, with one job for any number of files. A job takes all its rows or none. */
-record LoadJobs(Service service, Scratch scratch, TableReference stage) {
+/** Fills a stage. A job takes all its rows or none. */
+record LoadJobs(Service service, Scratch scratch, TableId stage) {
   private static final int MOST_URIS = 10_000;
 
   long rows(Session session, List<Column> columns, String query, DoubleConsumer progress) {
@@ -34,79 +30,62 @@ record LoadJobs(Service service, Scratch scratch, TableReference stage) {
     try {
       long rows = Local.toParquet(session, query, file, progress);
       columns.forEach(column -> refuseNullItems(session, file, column));
-      JobConfigurationLoad load =
-          new JobConfigurationLoad()
-              .setSourceFormat("PARQUET")
-              .setParquetOptions(new ParquetOptions().setEnableListInference(true))
-              .setDecimalTargetTypes(List.of("NUMERIC", "BIGNUMERIC"))
-              .setColumnNameCharacterMap("STRICT");
-      return rows == 0 ? 0 : service.errors.counted(rows, run(load, file), purpose());
+      return rows == 0 ? 0 : service.errors.counted(rows, run(parquet(), file), purpose());
     } finally {
       file.toFile().delete();
     }
   }
 
-  /** Objects in Cloud Storage are read where they are. BigQuery takes a star for a wildcard. */
-  void originals(Originals originals) {
+  void upload(Originals originals) {
+    originals.files().forEach(file -> run(format(originals.shape()), file.sendable()));
+  }
+
+  /** BigQuery takes a star for a wildcard, and no mix of packed and plain files. */
+  boolean readInPlace(Originals originals) {
     List<String> uris = originals.files().stream().map(Originals.File::location).toList();
-    if (uris.stream().allMatch(uri -> uri.startsWith("gs://") && !uri.contains("*"))) {
-      for (int from = 0; from < uris.size(); from += MOST_URIS) {
-        run(
-            csv(originals)
-                .setSourceUris(uris.subList(from, Math.min(uris.size(), from + MOST_URIS))),
-            null);
-      }
-    } else if (uris.size() == 1) {
-      run(csv(originals), originals.files().get(0).content());
-    } else {
-      Path joined = scratch.newFile();
-      try {
-        join(originals, joined);
-        run(csv(originals).setSkipLeadingRows(0), joined);
-      } catch (IOException e) {
-        throw LadingException.failure("Cannot join the files in " + joined, e);
-      } finally {
-        joined.toFile().delete();
-      }
+    if (!uris.stream().allMatch(uri -> uri.startsWith("gs://") && !uri.contains("*"))
+        || originals.files().stream().map(Originals.File::isPacked).distinct().count() > 1) {
+      return false;
     }
+    for (int from = 0; from < uris.size(); from += MOST_URIS) {
+      List<String> some = uris.subList(from, Math.min(uris.size(), from + MOST_URIS));
+      run(format(originals.shape()).setSourceUris(some), null);
+    }
+    return true;
   }
 
-  private static JobConfigurationLoad csv(Originals originals) {
+  private static JobConfigurationLoad format(Untouched.Shape shape) {
+    JobConfigurationLoad text =
+        new JobConfigurationLoad().setSourceFormat("CSV").setPreserveAsciiControlCharacters(true);
+    return switch (shape.kind()) {
+      case CSV ->
+          text.setFieldDelimiter(String.valueOf(shape.separator()))
+              .setSkipLeadingRows(shape.header() ? 1 : 0)
+              .setAllowQuotedNewlines(true);
+      // Each line is one cell, since its reader of JSON would take long numbers through a double.
+      case JSON_LINES -> text.setFieldDelimiter("\1").setQuote("");
+      case PARQUET -> parquet();
+    };
+  }
+
+  private static JobConfigurationLoad parquet() {
     return new JobConfigurationLoad()
-        .setSourceFormat("CSV")
-        .setFieldDelimiter(String.valueOf(originals.separator()))
-        .setSkipLeadingRows(originals.header() ? 1 : 0)
-        .setAllowQuotedNewlines(true)
-        .setPreserveAsciiControlCharacters(true);
+        .setSourceFormat("PARQUET")
+        .setParquetOptions(new ParquetOptions().setEnableListInference(true))
+        .setDecimalTargetTypes(List.of("NUMERIC", "BIGNUMERIC"))
+        .setColumnNameCharacterMap("STRICT");
   }
 
-  private static void join(Originals originals, Path joined) throws IOException {
-    try (OutputStream output = Files.newOutputStream(joined)) {
-      for (Originals.File file : originals.files()) {
-        try (InputStream input = new BufferedInputStream(Files.newInputStream(file.content()))) {
-          boolean quoted = false;
-          int next = originals.header() ? input.read() : -1;
-          for (; next >= 0 && (quoted || (next != '\n' && next != '\r')); next = input.read()) {
-            quoted ^= next == '"';
-          }
-          input.transferTo(output);
-          // A blank line is no row.
-          output.write('\n');
-        }
-      }
-    }
-  }
-
-  private long run(JobConfigurationLoad load, @Nullable Path upload) {
-    load.setDestinationTable(stage)
+  private long run(JobConfigurationLoad load, @Nullable Path file) {
+    load.setDestinationTable(
+            new TableReference()
+                .setProjectId(stage.getProject())
+                .setDatasetId(stage.getDataset())
+                .setTableId(stage.getTable()))
         .setCreateDisposition("CREATE_NEVER")
         .setWriteDisposition("WRITE_APPEND")
         .setMaxBadRecords(0);
-    return service
-        .run(new JobConfiguration().setLoad(load), upload, purpose())
-        .getStatistics()
-        .getLoad()
-        .getOutputRows();
+    return service.load(load, file, purpose()).<LoadStatistics>getStatistics().getOutputRows();
   }
 
   private void refuseNullItems(Session session, Path file, Column column) {
@@ -138,6 +117,6 @@ record LoadJobs(Service service, Scratch scratch, TableReference stage) {
   }
 
   private String purpose() {
-    return "load rows into " + stage.getDatasetId() + "." + stage.getTableId();
+    return "load rows into " + stage.getDataset() + "." + stage.getTable();
   }
 }

@@ -1,78 +1,62 @@
 package dev.lading.warehouse.bigquery;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.api.client.util.Data;
-import com.google.api.services.bigquery.model.GetQueryResultsResponse;
-import com.google.api.services.bigquery.model.Job;
-import com.google.api.services.bigquery.model.JobReference;
-import com.google.api.services.bigquery.model.TableFieldSchema;
-import com.google.api.services.bigquery.model.TableRow;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.cloud.bigquery.Field;
+import com.google.cloud.bigquery.FieldValue;
+import com.google.cloud.bigquery.FieldValueList;
+import com.google.cloud.bigquery.Job;
+import com.google.cloud.bigquery.LegacySQLTypeName;
+import com.google.cloud.bigquery.TableResult;
 import dev.lading.warehouse.ResultSink;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** The result of a query job that has ended, page by page. */
+/** The result of a query job that has ended. */
 record QueryResults(Service service, Job job, String purpose) {
   void sendTo(ResultSink sink) {
-    GetQueryResultsResponse page = page(null);
-    List<TableFieldSchema> fields =
-        page.getSchema() == null ? List.of() : page.getSchema().getFields();
-    sink.columns(fields.stream().map(TableFieldSchema::getName).toList());
-    while (true) {
-      for (TableRow row : requireNonNullElse(page.getRows(), List.<TableRow>of())) {
-        List<@Nullable String> values = new ArrayList<>();
-        for (int index = 0; index < fields.size(); index++) {
-          values.add(text(fields.get(index), row.getF().get(index)));
-        }
-        sink.row(values);
-      }
-      if (page.getPageToken() == null) {
-        return;
-      }
-      page = page(page.getPageToken());
-    }
+    // Each page is a call.
+    service.call(purpose, unused -> send(job.getQueryResults(), sink));
   }
 
-  private GetQueryResultsResponse page(@Nullable String token) {
-    JobReference reference = job.getJobReference();
-    return service.call(
-        purpose,
-        () ->
-            service
-                .api
-                .jobs()
-                .getQueryResults(service.project, reference.getJobId())
-                .setLocation(reference.getLocation())
-                .setFormatOptionsUseInt64Timestamp(true)
-                .setPageToken(token)
-                .execute());
+  private static ResultSink send(TableResult result, ResultSink sink) {
+    List<Field> fields = result.getSchema() == null ? List.of() : result.getSchema().getFields();
+    sink.columns(fields.stream().map(Field::getName).toList());
+    for (FieldValueList row : result.iterateAll()) {
+      List<@Nullable String> values = new ArrayList<>();
+      for (int index = 0; index < fields.size(); index++) {
+        JsonNode value = json(fields.get(index), row.get(index));
+        values.add(value.isContainerNode() ? value.toString() : value.textValue());
+      }
+      sink.row(values);
+    }
+    return sink;
   }
 
-  /** A cell is {@code {v: value}}, an array a list of cells, and a struct {@code {f: cells}}. */
-  private static @Nullable String text(TableFieldSchema field, Object cell) {
-    Object value = ((Map<?, ?>) cell).get("v");
-    if (value == null || Data.isNull(value)) {
-      return null;
+  /** With each plain value as text. */
+  private static JsonNode json(Field field, FieldValue value) {
+    JsonNodeFactory nodes = JsonNodeFactory.instance;
+    if (value.isNull()) {
+      return nodes.nullNode();
     }
-    if (value instanceof List<?> items) {
-      return items.stream().map(item -> text(field, item)).toList().toString();
+    if (value.getAttribute() == FieldValue.Attribute.REPEATED) {
+      return nodes
+          .arrayNode()
+          .addAll(value.getRepeatedValue().stream().map(item -> json(field, item)).toList());
     }
-    if (value instanceof Map<?, ?> struct && struct.get("f") instanceof List<?> cells) {
-      StringJoiner text = new StringJoiner(", ", "{", "}");
-      for (int index = 0; index < cells.size(); index++) {
-        TableFieldSchema part = field.getFields().get(index);
-        text.add(part.getName() + ": " + text(part, cells.get(index)));
+    if (value.getAttribute() == FieldValue.Attribute.RECORD) {
+      ObjectNode struct = nodes.objectNode();
+      for (int index = 0; index < field.getSubFields().size(); index++) {
+        Field part = field.getSubFields().get(index);
+        struct.set(part.getName(), json(part, value.getRecordValue().get(index)));
       }
-      return text.toString();
+      return struct;
     }
-    return field.getType().equals("TIMESTAMP")
-        ? Instant.EPOCH.plus(Long.parseLong(value.toString()), ChronoUnit.MICROS).toString()
-        : value.toString();
+    return nodes.textNode(
+        field.getType().equals(LegacySQLTypeName.TIMESTAMP)
+            ? value.getTimestampInstant().toString()
+            : value.getStringValue());
   }
 }

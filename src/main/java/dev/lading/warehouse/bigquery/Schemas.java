@@ -3,14 +3,19 @@ package dev.lading.warehouse.bigquery;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.google.api.services.bigquery.model.TableFieldSchema;
+import com.google.cloud.bigquery.Field;
+import com.google.cloud.bigquery.FieldList;
+import com.google.cloud.bigquery.StandardSQLTypeName;
+import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Decimal;
 import dev.lading.schema.DataType.Scalar;
+import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.sql.Dialect;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Our types as BigQuery's, in its SQL and in its API, and back. */
 final class Schemas {
@@ -90,32 +95,32 @@ final class Schemas {
     };
   }
 
-  static TableFieldSchema field(Column column) {
-    TableFieldSchema field = new TableFieldSchema().setName(column.name()).setMode("NULLABLE");
-    DataType type = column.type();
-    if (type instanceof DataType.Array array) {
-      type = array.element();
-      field.setMode("REPEATED");
-    }
-    if (type instanceof DataType.Struct struct) {
-      return field
-          .setType("RECORD")
-          .setFields(struct.fields().stream().map(Schemas::field).toList());
-    }
+  static Field field(Column column) {
+    DataType type = column.type() instanceof DataType.Array array ? array.element() : column.type();
+    Field.Builder field =
+        type instanceof DataType.Struct struct
+            ? Field.newBuilder(
+                column.name(),
+                StandardSQLTypeName.STRUCT,
+                FieldList.of(struct.fields().stream().map(Schemas::field).toList()))
+            : Field.newBuilder(column.name(), StandardSQLTypeName.valueOf(leaf(type)));
     if (type instanceof Decimal wide
         && !wide.widensTo(NUMERIC)
         && wide.precision() <= Decimal.MAX_PRECISION) {
       field.setPrecision((long) wide.precision()).setScale((long) wide.scale());
     }
-    return field.setType(leaf(type));
+    return field
+        .setMode(
+            column.type() instanceof DataType.Array ? Field.Mode.REPEATED : Field.Mode.NULLABLE)
+        .build();
   }
 
-  static Column column(TableFieldSchema field) {
+  static Column column(Field field) {
     DataType type =
-        switch (field.getType()) {
+        switch (field.getType().name()) {
           case "RECORD", "STRUCT" ->
               new DataType.Struct(
-                  field.getFields().stream()
+                  field.getSubFields().stream()
                       .map(Schemas::column)
                       .map(each -> new Column(each.name(), each.type()))
                       .toList());
@@ -132,11 +137,11 @@ final class Schemas {
         };
     return new Column(
         field.getName(),
-        "REPEATED".equals(field.getMode()) ? new DataType.Array(type) : type,
-        "REQUIRED".equals(field.getMode()));
+        field.getMode() == Field.Mode.REPEATED ? new DataType.Array(type) : type,
+        field.getMode() == Field.Mode.REQUIRED);
   }
 
-  private static Decimal decimal(TableFieldSchema field, Decimal unlimited) {
+  private static Decimal decimal(Field field, Decimal unlimited) {
     return field.getPrecision() == null
         ? unlimited
         : new Decimal(
@@ -159,17 +164,49 @@ final class Schemas {
   }
 
   /** Adds what a live field lacks, and keeps all that it has, such as its policy tags. */
-  static void addFields(TableFieldSchema live, TableFieldSchema wanted) {
-    if (wanted.getFields() == null) {
-      return;
+  static Field withFieldsOf(Field live, Field wanted) {
+    if (wanted.getSubFields() == null) {
+      return live;
     }
-    List<TableFieldSchema> fields = new ArrayList<>(live.getFields());
-    for (TableFieldSchema field : wanted.getFields()) {
-      live.getFields().stream()
-          .filter(each -> each.getName().equalsIgnoreCase(field.getName()))
-          .findFirst()
-          .ifPresentOrElse(each -> addFields(each, field), () -> fields.add(field));
+    List<Field> fields = new ArrayList<>(live.getSubFields());
+    for (Field field : wanted.getSubFields()) {
+      if (fields.stream().noneMatch(each -> each.getName().equalsIgnoreCase(field.getName()))) {
+        fields.add(field);
+      }
+      fields = changed(fields, field.getName(), each -> withFieldsOf(each, field));
     }
-    live.setFields(fields);
+    return withFields(live, fields);
+  }
+
+  /** The same fields, with a change to the one at a path of {@link TableDesign#FIELD}. */
+  static List<Field> changed(List<Field> fields, String path, UnaryOperator<Field> change) {
+    String[] steps = path.split(TableDesign.FIELD, 2);
+    List<Field> all = new ArrayList<>(fields);
+    for (int index = 0; index < all.size(); index++) {
+      Field field = all.get(index);
+      if (field.getName().equalsIgnoreCase(steps[0])) {
+        all.set(
+            index,
+            steps.length == 1
+                ? change.apply(field)
+                : withFields(field, changed(partsOf(field), steps[1], change)));
+        return all;
+      }
+    }
+    throw LadingException.configuration(
+        "The table has no field " + steps[0] + " to describe or protect.");
+  }
+
+  static boolean hasPolicyTag(Field field) {
+    return (field.getPolicyTags() != null && !field.getPolicyTags().getNames().isEmpty())
+        || partsOf(field).stream().anyMatch(Schemas::hasPolicyTag);
+  }
+
+  private static List<Field> partsOf(Field field) {
+    return requireNonNullElse(field.getSubFields(), List.of());
+  }
+
+  private static Field withFields(Field struct, List<Field> fields) {
+    return struct.toBuilder().setType(struct.getType(), FieldList.of(fields)).build();
   }
 }

@@ -1,7 +1,8 @@
 package dev.lading.warehouse.bigquery;
 
-import com.google.api.services.bigquery.model.ErrorProto;
-import com.google.api.services.bigquery.model.Job;
+import com.google.cloud.bigquery.BigQueryError;
+import com.google.cloud.bigquery.Job;
+import com.google.cloud.bigquery.QueryJobConfiguration;
 import dev.lading.warehouse.Collected;
 import dev.lading.warehouse.Hooks;
 import dev.lading.warehouse.sql.Step;
@@ -51,8 +52,9 @@ final class Script implements Transaction {
   public long commit() {
     Job job =
         service.finish(
-            Service.query(text + "COMMIT TRANSACTION;\nSELECT lading_growth;"), null, "commit");
-    ErrorProto error = job.getStatus().getErrorResult();
+            QueryJobConfiguration.of(text + "COMMIT TRANSACTION;\nSELECT lading_growth;"),
+            "commit");
+    BigQueryError error = job.getStatus().getError();
     if (error == null) {
       Collected result = new Collected();
       new QueryResults(service, job, "commit").sendTo(result);

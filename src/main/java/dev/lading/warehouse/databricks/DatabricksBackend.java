@@ -6,11 +6,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.databricks.client.jdbc.Driver;
 import com.databricks.internal.sdk.core.DatabricksError;
+import dev.lading.engine.Untouched.Shape;
 import dev.lading.schema.Column;
-import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.Opening;
+import dev.lading.warehouse.Originals;
 import dev.lading.warehouse.Target;
 import dev.lading.warehouse.Warehouse;
 import dev.lading.warehouse.sql.CopyingBackend;
@@ -23,14 +24,12 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Types;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +43,7 @@ public final class DatabricksBackend extends CopyingBackend {
   private static final Pattern CAME_TWICE =
       Pattern.compile("COPY_INTO_DUPLICATED_FILES|FIELDS?_ALREADY_EXISTS");
 
+  private static final Pattern GLOB = Pattern.compile("[*?\\[\\]{}\\\\]");
   private static final String CSV =
       "'header' = 'false', 'inferSchema' = 'false', 'multiLine' = 'true', 'lineSep' = '\\n',"
           + " 'escape' = '\"', 'mode' = 'FAILFAST', 'sep' = ";
@@ -66,21 +66,15 @@ public final class DatabricksBackend extends CopyingBackend {
   }
 
   @Override
-  protected Connection connect() throws SQLException {
+  protected @Nullable Connection connect() throws SQLException {
     Login login = Login.of(opening);
-    Connection connection = new Driver().connect(login.url(), login.properties());
-    if (connection == null) {
-      throw new SQLException("its url is not of the form jdbc:databricks://host:443.", "28000");
-    }
-    try (Statement statement = connection.createStatement()) {
-      statement.execute("SET TIME ZONE 'UTC'");
-      // Otherwise a value that does not fit its column becomes NULL.
-      statement.execute("SET ANSI_MODE = true");
-      return connection;
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
+    return new Driver().connect(login.url(), login.properties());
+  }
+
+  /** Without the second, a value that does not fit its column becomes NULL. */
+  @Override
+  protected List<String> settings(Connection fresh) {
+    return List.of("SET TIME ZONE 'UTC'", "SET ANSI_MODE = true");
   }
 
   @Override
@@ -169,31 +163,9 @@ public final class DatabricksBackend extends CopyingBackend {
     super.dropStage(stage);
   }
 
-  @Override
-  protected long copyParquet(TableName stage, List<Column> columns, Path file) {
-    String list =
-        IntStream.range(0, columns.size())
-            .mapToObj(index -> field(index, columns.get(index)))
-            .collect(joining(", "));
-    String clauses =
-        "FROM (SELECT %s FROM %s) FILEFORMAT = PARQUET FORMAT_OPTIONS ('datetimeRebaseMode' = 'CORRECTED')";
-    return copy(stage, file, place -> clauses.formatted(list, place));
-  }
-
-  @Override
-  protected long copyCsv(TableName stage, Path file, char separator) {
-    String options = CSV + dialect.text(String.valueOf(separator));
-    String clauses = "BY POSITION FROM %s FILEFORMAT = CSV FORMAT_OPTIONS (%s)";
-    return copy(stage, file, place -> clauses.formatted(place, options));
-  }
-
-  @Override
-  public List<String> governance(Target target) {
-    return new DatabricksGovernance(this, target).statements();
-  }
-
   /** It counts the stage, because a COPY that was posted twice answers that it took no rows. */
-  private long copy(TableName stage, Path file, UnaryOperator<String> clauses) {
+  @Override
+  protected long copy(TableName stage, List<Column> columns, Shape shape, Path file) {
     String purpose = "copy rows into " + stage;
     if (catalog == null) {
       catalog = current("CURRENT_CATALOG");
@@ -203,15 +175,71 @@ public final class DatabricksBackend extends CopyingBackend {
             "/Volumes/%s/%s/%s/%s"
                 .formatted(catalog, listed(stage.schema()), stage.table(), file.getFileName()));
     execute("PUT %s INTO %s OVERWRITE".formatted(dialect.text(file.toString()), place), purpose);
-    execute("COPY INTO " + dialect.table(stage) + " " + clauses.apply(place), purpose);
+    execute(copying(stage, columns, shape, place, ""), purpose);
     // A dropped volume's files would stay for days.
     execute("REMOVE " + place, purpose);
     long rows = count("SELECT COUNT(*) FROM " + dialect.table(stage), purpose);
     return rows - requireNonNullElse(rowsStaged.put(stage, rows), 0L);
   }
 
-  private String field(int index, Column column) {
-    DataType sent = column.type() == Scalar.VARIANT ? Scalar.STRING : column.type();
-    return dialect.cast("c" + index, sent, column.type()) + " AS " + dialect.quote(column.name());
+  /** Spark takes a path for a pattern, and is told of one line ending, which it must not change. */
+  @Override
+  protected Optional<String> readableUrl(Originals originals) {
+    return opening
+        .option(Login.EXTERNAL_LOCATION)
+        .filter(
+            url ->
+                originals.files().stream()
+                    .allMatch(
+                        file -> file.content().tidy() && !GLOB.matcher(file.location()).find()));
+  }
+
+  @Override
+  protected void copyInPlace(
+      TableName stage, List<Column> columns, Shape shape, String url, List<String> names) {
+    String files = names.stream().map(dialect::text).collect(joining(", ", " FILES = (", ")"));
+    execute(copying(stage, columns, shape, dialect.text(url), files), "copy the files in " + url);
+  }
+
+  @Override
+  public List<String> governance(Target target) {
+    return new DatabricksGovernance(this, target).statements();
+  }
+
+  private String copying(
+      TableName stage, List<Column> columns, Shape shape, String place, String files) {
+    String into = "COPY INTO " + dialect.table(stage);
+    return switch (shape.kind()) {
+      case CSV ->
+          "%s BY POSITION FROM %s FILEFORMAT = CSV%s FORMAT_OPTIONS (%s%s, 'skipRows' = '%s')"
+              .formatted(
+                  into,
+                  place,
+                  files,
+                  CSV,
+                  dialect.text(String.valueOf(shape.separator())),
+                  shape.header() ? 1 : 0);
+      // Its reader of JSON would take fractions through a double.
+      case JSON_LINES ->
+          "%s FROM (SELECT %s FROM %s) FILEFORMAT = TEXT%s FORMAT_OPTIONS ('lineSep' = '\\n')"
+              .formatted(
+                  into, select(List.of(new Column("value", Scalar.STRING)), columns), place, files);
+      case PARQUET ->
+          "%s FROM (SELECT %s FROM %s) FILEFORMAT = PARQUET%s FORMAT_OPTIONS ('datetimeRebaseMode' = 'CORRECTED')"
+              .formatted(into, select(shape.fields(), columns), place, files);
+    };
+  }
+
+  private String select(List<Column> fields, List<Column> columns) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(
+            index ->
+                dialect.cast(
+                        dialect.quote(fields.get(index).name()),
+                        fields.get(index).type(),
+                        columns.get(index).type())
+                    + " AS "
+                    + dialect.quote(columns.get(index).name()))
+        .collect(joining(", "));
   }
 }

@@ -150,4 +150,15 @@ final class DatabricksDialect implements Dialect {
   public String matches(String value, String regex) {
     return "REGEXP_LIKE(" + value + ", " + text("\\A(?:" + regex + ")\\z") + ")";
   }
+
+  @Override
+  public String jsonText(String object, String key) {
+    return "VARIANT_GET(" + object + ", " + text("$." + key) + ", 'string')";
+  }
+
+  /** The driver may post it twice. */
+  @Override
+  public String filling(TableName table, List<Column> columns, String query) {
+    return "INSERT OVERWRITE %s (%s) %s".formatted(table(table), list(columns), query);
+  }
 }

@@ -4,17 +4,18 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lading.error.LadingException;
 import dev.lading.project.Table;
+import dev.lading.schema.TableName;
 import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.Target;
-import dev.lading.warehouse.sql.Backend;
+import dev.lading.warehouse.sql.AccessRules;
+import dev.lading.warehouse.sql.AccessRules.Grantee;
 import dev.lading.warehouse.sql.CopyingBackend;
 import dev.lading.warehouse.sql.Dialect;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** A table's comments, tags and grants. */
+/** A table's comments, tags and grants, and the view that filters its rows. */
 final class DatabricksGovernance {
   private static final String PRIVILEGE = "(SELECT|MODIFY|MANAGE|APPLY TAG|ALL PRIVILEGES)";
 
@@ -33,19 +34,65 @@ final class DatabricksGovernance {
     this.table = dialect.table(target.table());
   }
 
-  /** A table with a row filter or a mask can be in no transaction, and so cannot be loaded. */
   List<String> statements() {
-    Backend.refuseIf(!design.policyTags().isEmpty(), "accessPolicy", "A load into Databricks");
-    Backend.refuseIf(!design.rls().isEmpty(), "rls", "A load into Databricks");
+    // A table with a mask can be in no transaction, and so could not be loaded.
+    AccessRules.refuseIf(!design.policyTags().isEmpty(), "accessPolicy", "A load into Databricks");
     if (lacksComments()) {
       statements.addAll(dialect.comments(target));
     }
     if (!design.tags().isEmpty()) {
-      String tags = design.tags().stream().map(this::tag).collect(joining(", "));
+      String tags =
+          design.tagValues().entrySet().stream()
+              .map(tag -> dialect.text(tag.getKey()) + " = " + dialect.text(tag.getValue()))
+              .collect(joining(", "));
       statements.add("ALTER TABLE %s SET TAGS (%s)".formatted(table, tags));
     }
-    design.acl().forEach(this::grant);
+    String readable = design.rls().isEmpty() ? table : filteredView();
+    design.acl().forEach(grant -> grant(grant, readable));
     return statements;
+  }
+
+  /**
+   * A table with a row filter can be in no transaction either, so the filter is in a view, and the
+   * table is closed to all but its owner. The view is altered, since to replace it loses its
+   * grants.
+   */
+  private String filteredView() {
+    refuseOtherReaders();
+    String view =
+        dialect.table(new TableName(target.table().schema(), target.table().table() + "_rls"));
+    String query =
+        "SELECT * FROM %s WHERE %s"
+            .formatted(table, AccessRules.anyShows(design.rls(), this::isReader));
+    statements.add("CREATE VIEW IF NOT EXISTS " + view + " AS " + query);
+    statements.add("ALTER VIEW " + view + " AS " + query);
+    return view;
+  }
+
+  /** The information schema lists what a table inherits from its schema and its catalog too. */
+  private void refuseOtherReaders() {
+    String query =
+        """
+      SELECT DISTINCT grantee FROM information_schema.table_privileges WHERE %s
+      AND privilege_type IN ('SELECT', 'ALL_PRIVILEGES', 'ALL PRIVILEGES') AND grantee <> CURRENT_USER()""";
+    String readers =
+        backend
+            .rows(
+                query.formatted(backend.isAbout(target.table())),
+                "look up the readers of " + target.table())
+            .stream()
+            .map(row -> row.get(0))
+            .collect(joining(", "));
+    if (!readers.isEmpty()) {
+      throw LadingException.configuration(
+          "rls: %s may read all of %s, by a grant on it, its schema or its catalog. Revoke that, and name them in acl."
+              .formatted(readers, target.table()));
+    }
+  }
+
+  private String isReader(Grantee grantee) {
+    return (grantee.isUser() ? "CURRENT_USER() = %s" : "IS_ACCOUNT_GROUP_MEMBER(%s)")
+        .formatted(dialect.text(grantee.name()));
   }
 
   /** Setting one, even as it is, fails the table's other writers. */
@@ -71,24 +118,14 @@ final class DatabricksGovernance {
     return !wanted.isEmpty();
   }
 
-  private String tag(String tag) {
-    String[] parts = (tag.contains("=") ? tag : tag + "=").split("=", 2);
-    return dialect.text(parts[0].strip()) + " = " + dialect.text(parts[1].strip());
-  }
-
-  private void grant(Table.Grant grant) {
-    String privileges = grant.role().strip().toUpperCase(Locale.ROOT);
-    if (!privileges.matches(PRIVILEGE + "( *, *" + PRIVILEGE + ")*")) {
-      throw LadingException.configuration(
-          "acl: '%s' is no privilege on a Databricks table. Write one such as SELECT."
-              .formatted(grant.role()));
-    }
+  private void grant(Table.Grant grant, String object) {
+    String privileges = AccessRules.privileges(grant, PRIVILEGE, "Databricks");
     for (String grantee : grant.grants()) {
-      String whom = dialect.quote(grantee.replaceFirst("^(user|serviceAccount|group|role):", ""));
+      String whom = dialect.quote(Grantee.of(grantee).name());
       statements.add(
           "GRANT USE SCHEMA ON SCHEMA %s TO %s"
               .formatted(dialect.schema(target.table().schema()), whom));
-      statements.add("GRANT %s ON TABLE %s TO %s".formatted(privileges, table, whom));
+      statements.add("GRANT %s ON TABLE %s TO %s".formatted(privileges, object, whom));
     }
   }
 }

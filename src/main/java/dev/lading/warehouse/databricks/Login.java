@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 
 /** A connection's options as the driver takes them. It knows the ways to authenticate itself. */
 record Login(String url, Properties properties) {
+  static final String EXTERNAL_LOCATION = "externalLocation";
+
   /** The Statement Execution API with results in its answers, and no calls but for statements. */
   private static final Map<String, String> DEFAULTS =
       Map.of(
@@ -32,7 +34,7 @@ record Login(String url, Properties properties) {
     options.putAll(opening.connection().options());
     Stream.of("url", "driver", "preActions", "user", "password", "token", "catalog")
         .forEach(options::remove);
-    Stream.of(Opening.ACCESS_TOKEN, Opening.DATABASE).forEach(options::remove);
+    Stream.of(EXTERNAL_LOCATION, Opening.ACCESS_TOKEN, Opening.DATABASE).forEach(options::remove);
     opening.option(Opening.DATABASE, "catalog").ifPresent(name -> options.put("ConnCatalog", name));
     options.putAll(authentication(opening, options));
     options.put("VolumeOperationAllowedLocalPaths", opening.scratch().folder().toString());
@@ -54,6 +56,9 @@ record Login(String url, Properties properties) {
     }
     if (options.containsKey("OAuth2Secret")) {
       return Map.of("AuthMech", "11", "Auth_Flow", "1");
+    }
+    if (options.containsKey("Auth_JWT_Key_File")) {
+      return Map.of("AuthMech", "11", "Auth_Flow", "1", "UseJWTAssertion", "1");
     }
     return opening
         .option("token", "password")

@@ -11,6 +11,7 @@ import dev.lading.warehouse.Hooks;
 import dev.lading.warehouse.ResultSink;
 import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.Target;
+import dev.lading.warehouse.sql.AccessRules;
 import dev.lading.warehouse.sql.Backend;
 import dev.lading.warehouse.sql.DuckDbDialect;
 import dev.lading.warehouse.sql.Errors;
@@ -86,9 +87,9 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, Errors errors) impl
   @Override
   public List<String> governance(Target target) {
     TableDesign design = target.design();
-    Backend.refuseIf(!design.acl().isEmpty(), "acl", "DuckDB");
-    Backend.refuseIf(!design.rls().isEmpty(), "rls", "DuckDB");
-    Backend.refuseIf(!design.policyTags().isEmpty(), "accessPolicy", "DuckDB");
+    AccessRules.refuseIf(!design.acl().isEmpty(), "acl", "DuckDB");
+    AccessRules.refuseIf(!design.rls().isEmpty(), "rls", "DuckDB");
+    AccessRules.refuseIf(!design.policyTags().isEmpty(), "accessPolicy", "DuckDB");
     return dialect.comments(target);
   }
 

@@ -2,6 +2,7 @@ package dev.lading.warehouse.postgres;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lading.engine.Untouched;
 import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
@@ -19,7 +20,6 @@ import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Types;
 import java.util.List;
 import java.util.Objects;
@@ -69,7 +69,7 @@ public final class PostgresBackend extends JdbcBackend {
   }
 
   @Override
-  protected Connection connect() throws SQLException {
+  protected @Nullable Connection connect() throws SQLException {
     Properties properties = new Properties();
     properties.setProperty("ApplicationName", "lading");
     properties.setProperty("tcpKeepAlive", "true");
@@ -78,29 +78,20 @@ public final class PostgresBackend extends JdbcBackend {
     opening
         .option(Opening.ACCESS_TOKEN)
         .ifPresent(token -> properties.setProperty("password", token));
-    Connection connection = new Driver().connect(opening.required("url"), properties);
-    if (connection == null) {
-      throw new SQLException(
-          "its url is not of the form jdbc:postgresql://host:port/database.", "28000");
+    return new Driver().connect(opening.required("url"), properties);
+  }
+
+  @Override
+  protected List<String> settings(Connection fresh) throws SQLException {
+    if (fresh.getMetaData().getDatabaseMajorVersion() < OLDEST_VERSION) {
+      throw new SQLException("the server is older than version 15, and so has no MERGE.", "0A000");
     }
-    try (Statement statement = connection.createStatement()) {
-      if (connection.getMetaData().getDatabaseMajorVersion() < OLDEST_VERSION) {
-        throw new SQLException(
-            "the server is older than version 15, and so has no MERGE.", "0A000");
-      }
-      // With row_security off, a policy that would hide rows from a merge is an error instead.
-      statement.execute(
-          "SET TimeZone = 'UTC'; SET lock_timeout = %s; SET row_security = %s; SET default_transaction_read_only = %s"
-              .formatted(
-                  Math.min(
-                      Integer.MAX_VALUE, Math.max(1, opening.settings().lockTimeout().toMillis())),
-                  opening.readOnly(),
-                  opening.readOnly()));
-      return connection;
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
+    long lockMillis =
+        Math.min(Integer.MAX_VALUE, Math.max(1, opening.settings().lockTimeout().toMillis()));
+    // With row_security off, a policy that would hide rows from a merge is an error instead.
+    return List.of(
+        "SET TimeZone = 'UTC'; SET lock_timeout = %1$s; SET row_security = %2$s; SET default_transaction_read_only = %2$s"
+            .formatted(lockMillis, opening.readOnly()));
   }
 
   @Override
@@ -193,12 +184,20 @@ public final class PostgresBackend extends JdbcBackend {
   }
 
   @Override
-  public void uploadOriginals(TableName stage, List<Column> cells, Originals originals) {
+  public void uploadOriginals(TableName stage, List<Column> cells, Originals originals)
+      throws Originals.UnfitException {
+    Untouched.Shape shape = originals.shape();
     String options =
-        ", DELIMITER %s, HEADER %s"
-            .formatted(dialect.text(String.valueOf(originals.separator())), originals.header());
+        switch (shape.kind()) {
+          case CSV ->
+              ", DELIMITER %s, HEADER %s"
+                  .formatted(dialect.text(String.valueOf(shape.separator())), shape.header());
+          // JSON has neither character, so each line is one cell.
+          case JSON_LINES -> ", DELIMITER E'\\x01', QUOTE E'\\x02'";
+          case PARQUET -> throw new Originals.UnfitException("PostgreSQL does not read Parquet");
+        };
     for (Originals.File file : originals.files()) {
-      try (InputStream input = Files.newInputStream(file.content())) {
+      try (InputStream input = Files.newInputStream(file.content().plain())) {
         copyApi().copyIn(copy(stage, cells, options), input, 1 << 18);
       } catch (SQLException e) {
         throw failure("copy " + file.location(), e);
@@ -206,6 +205,16 @@ public final class PostgresBackend extends JdbcBackend {
         throw LadingException.failure("Cannot read " + file.location(), e);
       }
     }
+  }
+
+  /** Only a reload asks for this. To drop the column would lose its grants and its indexes. */
+  @Override
+  public void replace(TableName table, Column column) {
+    execute(
+        "DELETE FROM %1$s; ALTER TABLE %1$s ALTER COLUMN %2$s SET DATA TYPE %3$s USING NULL"
+            .formatted(
+                dialect.table(table), dialect.quote(column.name()), dialect.type(column.type())),
+        "change " + table);
   }
 
   @Override

@@ -9,11 +9,11 @@ import dev.lading.project.Table;
 import dev.lading.schema.Column;
 import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.Target;
+import dev.lading.warehouse.sql.AccessRules;
 import dev.lading.warehouse.sql.Backend;
 import dev.lading.warehouse.sql.Dialect;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -43,7 +43,7 @@ final class PostgresGovernance {
   }
 
   List<String> statements() {
-    Backend.refuseIf(!design.policyTags().isEmpty(), "accessPolicy", "PostgreSQL");
+    AccessRules.refuseIf(!design.policyTags().isEmpty(), "accessPolicy", "PostgreSQL");
     statements.addAll(dialect.comments(target));
     index();
     // A grant by a user who may not give it is only a warning to the server.
@@ -75,15 +75,7 @@ final class PostgresGovernance {
   }
 
   private void grant(Table.Grant grant) {
-    String privileges =
-        grant.role().equals(Table.Grant.READER)
-            ? "SELECT"
-            : grant.role().strip().toUpperCase(Locale.ROOT);
-    if (!privileges.matches(PRIVILEGE + "( *, *" + PRIVILEGE + ")*")) {
-      throw LadingException.configuration(
-          "acl: '%s' is no privilege on a PostgreSQL table. Write one such as SELECT."
-              .formatted(grant.role()));
-    }
+    String privileges = AccessRules.privileges(grant, PRIVILEGE, "PostgreSQL");
     String schema = dialect.schema(target.table().schema());
     for (String grantee : grant.grants()) {
       String role = roleOf(grantee);
@@ -99,17 +91,14 @@ final class PostgresGovernance {
 
   /** The server rewrites a predicate, so the policy's comment says which one it was made from. */
   private void policy(Table.RowPolicy policy) {
-    if (policy.grants().isEmpty()) {
-      throw LadingException.configuration(
-          "rls: " + policy.name() + " has no grants. Name those whom it is for.");
-    }
+
     String name = dialect.spelling(policy.name());
     String on = dialect.quote(name) + " ON " + table;
     String create =
         "CREATE POLICY %s FOR SELECT TO %s USING (%s\n)"
             .formatted(
                 on,
-                policy.grants().stream()
+                AccessRules.grantees(policy).stream()
                     .map(grantee -> dialect.quote(roleOf(grantee)))
                     .collect(joining(", ")),
                 policy.predicate());
@@ -130,7 +119,7 @@ final class PostgresGovernance {
   }
 
   private String roleOf(String grantee) {
-    return dialect.spelling(grantee.replaceFirst("^(user|group|role|serviceAccount):", ""));
+    return dialect.spelling(AccessRules.Grantee.of(grantee).name());
   }
 
   private boolean exists(String rows) {

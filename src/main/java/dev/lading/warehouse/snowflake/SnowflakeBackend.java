@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.lading.engine.Untouched;
+import dev.lading.engine.Untouched.Shape;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Scalar;
@@ -21,13 +23,10 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Types;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
@@ -46,12 +45,6 @@ public final class SnowflakeBackend extends CopyingBackend {
       QUOTED_IDENTIFIERS_IGNORE_CASE = FALSE, DATE_INPUT_FORMAT = 'AUTO', TIMESTAMP_INPUT_FORMAT = 'AUTO',
       DATE_OUTPUT_FORMAT = 'YYYY-MM-DD', TIMESTAMP_LTZ_OUTPUT_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF6TZH:TZM',
       LOCK_TIMEOUT =\s""";
-
-  private static final int MOST_FILES = 1000;
-  private static final String PARQUET =
-      "TYPE = PARQUET USE_VECTORIZED_SCANNER = TRUE USE_LOGICAL_TYPE = TRUE BINARY_AS_TEXT = FALSE NULL_IF = ()";
-  private static final String CSV =
-      "TYPE = CSV FIELD_OPTIONALLY_ENCLOSED_BY = '\"' ESCAPE_UNENCLOSED_FIELD = NONE NULL_IF = () FIELD_DELIMITER = ";
 
   /** Kept, since a logger that nothing holds forgets its level. */
   private static final Logger DRIVER_LOG = Logger.getLogger("net.snowflake");
@@ -74,19 +67,14 @@ public final class SnowflakeBackend extends CopyingBackend {
   }
 
   @Override
-  protected Connection connect() throws SQLException {
+  protected @Nullable Connection connect() throws SQLException {
     Login login = Login.of(opening);
-    Connection connection = new SnowflakeDriver().connect(login.url(), login.properties());
-    if (connection == null) {
-      throw new SQLException("its url is not of the form jdbc:snowflake://host.", "28000");
-    }
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(SETTINGS + opening.settings().lockTimeout().toSeconds());
-      return connection;
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
+    return new SnowflakeDriver().connect(login.url(), login.properties());
+  }
+
+  @Override
+  protected List<String> settings(Connection fresh) {
+    return List.of(SETTINGS + opening.settings().lockTimeout().toSeconds());
   }
 
   /** By the code first, since a wrong password has the state of a lost connection. */
@@ -150,44 +138,40 @@ public final class SnowflakeBackend extends CopyingBackend {
         "create " + stage);
   }
 
+  /** A table's own stage would do, but COPY cannot select from one. */
   @Override
-  protected long copyParquet(TableName stage, List<Column> columns, Path file) {
-    String list =
-        IntStream.range(0, columns.size())
-            .mapToObj(index -> field(index, columns.get(index).type()))
-            .collect(joining(", "));
-    return copy(stage, file, from -> "(SELECT " + list + " FROM " + from + ")", PARQUET);
+  protected long copy(TableName stage, List<Column> columns, Shape shape, Path file) {
+    String purpose = "copy rows into " + stage;
+    String files = dialect.table(new TableName(stage.schema(), "lading_files"));
+    execute("CREATE TEMPORARY STAGE IF NOT EXISTS " + files, purpose);
+    execute(
+        "PUT %s %s AUTO_COMPRESS = FALSE OVERWRITE = TRUE"
+            .formatted(dialect.text("file://" + file), dialect.text("@" + files)),
+        purpose);
+    String copy = copying(stage, columns, shape, files, List.of(file.getFileName().toString()));
+    return run(new Step(Step.Kind.PLAIN, copy + " PURGE = TRUE", purpose));
   }
 
   @Override
-  protected long copyCsv(TableName stage, Path file, char separator) {
-    return copy(stage, file, from -> from, CSV + dialect.text(String.valueOf(separator)));
+  protected Optional<String> readableUrl(Originals originals) {
+    return opening
+        .option(Login.EXTERNAL_STAGE)
+        .map(unused -> opening.required(Login.EXTERNAL_STAGE_URL));
   }
 
   @Override
-  protected OptionalLong copyInPlace(TableName stage, Originals originals) {
-    Optional<String> external = opening.option(Login.EXTERNAL_STAGE);
-    if (external.isEmpty()) {
-      return OptionalLong.empty();
-    }
-    String url = opening.required(Login.EXTERNAL_STAGE_URL).replaceFirst("/*$", "/");
-    if (!originals.files().stream().allMatch(file -> file.location().startsWith(url))) {
-      return OptionalLong.empty();
-    }
-    List<String> names =
-        originals.files().stream().map(file -> file.location().substring(url.length())).toList();
-    String format =
-        "%s%s SKIP_HEADER = %s SKIP_BLANK_LINES = TRUE"
-            .formatted(
-                CSV,
-                dialect.text(String.valueOf(originals.separator())),
-                originals.header() ? 1 : 0);
-    long rows = 0;
-    for (int from = 0; from < names.size(); from += MOST_FILES) {
-      List<String> some = names.subList(from, Math.min(names.size(), from + MOST_FILES));
-      rows += copyInto(stage, dialect.text("@" + external.get()), some, format, false);
-    }
-    return OptionalLong.of(rows);
+  protected void copyInPlace(
+      TableName stage, List<Column> columns, Shape shape, String url, List<String> names) {
+    String copy = copying(stage, columns, shape, opening.required(Login.EXTERNAL_STAGE), names);
+    execute(copy + " PURGE = FALSE", "copy the files in " + url);
+  }
+
+  @Override
+  public boolean isProtected(TableName table, String column) {
+    String query =
+        "SELECT COUNT(*) FROM %s WHERE policy_kind = 'MASKING_POLICY' AND ref_column_name = %s"
+            .formatted(SnowflakeGovernance.policies(dialect, table), dialect.text(column));
+    return count(query, "look up the access rules of " + table) > 0;
   }
 
   @Override
@@ -195,37 +179,38 @@ public final class SnowflakeBackend extends CopyingBackend {
     return new SnowflakeGovernance(this, target).statements();
   }
 
-  /** A table's own stage would do, but COPY cannot select from one. */
-  private long copy(TableName stage, Path file, UnaryOperator<String> source, String format) {
-    String purpose = "copy rows into " + stage;
-    String files = dialect.table(new TableName(stage.schema(), "lading_files"));
-    String place = dialect.text("@" + files);
-    execute("CREATE TEMPORARY STAGE IF NOT EXISTS " + files, purpose);
-    execute(
-        "PUT %s %s AUTO_COMPRESS = FALSE OVERWRITE = TRUE"
-            .formatted(dialect.text("file://" + file), place),
-        purpose);
-    return copyInto(
-        stage, source.apply(place), List.of(file.getFileName().toString()), format, true);
+  private String copying(
+      TableName stage, List<Column> columns, Shape shape, String place, List<String> files) {
+    String source = dialect.text("@" + place);
+    if (shape.kind() == Untouched.Kind.PARQUET) {
+      source =
+          IntStream.range(0, columns.size())
+              .mapToObj(index -> field(shape.fields().get(index), columns.get(index).type()))
+              .collect(joining(", ", "(SELECT ", " FROM " + source + ")"));
+    }
+    return "COPY INTO %s FROM %s FILES = (%s) FILE_FORMAT = (%s NULL_IF = ()) ON_ERROR = ABORT_STATEMENT"
+        .formatted(
+            dialect.table(stage),
+            source,
+            files.stream().map(dialect::text).collect(joining(", ")),
+            format(shape));
   }
 
-  private long copyInto(
-      TableName stage, String source, List<String> files, String format, boolean purge) {
-    String copy =
-        "COPY INTO %s FROM %s FILES = (%s) FILE_FORMAT = (%s) ON_ERROR = ABORT_STATEMENT PURGE = %S"
-            .formatted(
-                dialect.table(stage),
-                source,
-                files.stream().map(dialect::text).collect(joining(", ")),
-                format,
-                purge);
-    return run(new Step(Step.Kind.PLAIN, copy, "copy rows into " + stage));
+  private String format(Shape shape) {
+    return switch (shape.kind()) {
+      case CSV ->
+          "TYPE = CSV FIELD_OPTIONALLY_ENCLOSED_BY = '\"' ESCAPE_UNENCLOSED_FIELD = NONE FIELD_DELIMITER = %s SKIP_HEADER = %s SKIP_BLANK_LINES = TRUE"
+              .formatted(dialect.text(String.valueOf(shape.separator())), shape.header() ? 1 : 0);
+      case JSON_LINES -> "TYPE = JSON";
+      case PARQUET ->
+          "TYPE = PARQUET USE_VECTORIZED_SCANNER = TRUE USE_LOGICAL_TYPE = TRUE BINARY_AS_TEXT = FALSE";
+    };
   }
 
-  private String field(int index, DataType type) {
-    String field = "$1:c" + index + "::";
-    return type == Scalar.VARIANT
-        ? dialect.cast(field + "VARCHAR", Scalar.STRING, type)
-        : field + dialect.type(type);
+  private String field(Column field, DataType stored) {
+    String value = "$1:" + dialect.quote(field.name()) + "::";
+    return stored == Scalar.VARIANT
+        ? dialect.cast(value + "VARCHAR", Scalar.STRING, stored)
+        : value + dialect.type(stored);
   }
 }

@@ -130,6 +130,11 @@ final class SnowflakeDialect implements Dialect {
     return "REGEXP_LIKE(" + value + ", " + text("(" + regex + ")") + ")";
   }
 
+  @Override
+  public String jsonText(String object, String key) {
+    return "CAST(GET(" + object + ", " + text(key) + ") AS VARCHAR)";
+  }
+
   private static DataType number(DataType type) {
     return type == Scalar.LONG ? WHOLE : type;
   }

@@ -11,7 +11,8 @@ import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.Target;
-import dev.lading.warehouse.sql.Backend;
+import dev.lading.warehouse.sql.AccessRules;
+import dev.lading.warehouse.sql.AccessRules.Grantee;
 import dev.lading.warehouse.sql.CopyingBackend;
 import dev.lading.warehouse.sql.Dialect;
 import java.util.ArrayList;
@@ -45,9 +46,9 @@ final class SnowflakeGovernance {
   }
 
   List<String> statements() {
-    Backend.refuseIf(!design.policyTags().isEmpty(), "accessPolicy", "Snowflake");
+    AccessRules.refuseIf(!design.policyTags().isEmpty(), "accessPolicy", "Snowflake");
     statements.addAll(dialect.comments(target));
-    design.tags().forEach(this::tag);
+    design.tagValues().forEach(this::tag);
     if (!design.rls().isEmpty()) {
       restrictRows();
     } else if (readsItsRows() && attachedPolicy().isPresent()) {
@@ -57,23 +58,17 @@ final class SnowflakeGovernance {
     return statements;
   }
 
-  private void tag(String tag) {
-    String[] parts = (tag.contains("=") ? tag : tag + "=").split("=", 2);
-    String name = beside(parts[0].strip());
-    statements.add("CREATE TAG IF NOT EXISTS " + name);
+  private void tag(String name, String value) {
+    statements.add("CREATE TAG IF NOT EXISTS " + beside(name));
     statements.add(
-        "ALTER TABLE %s SET TAG %s = %s".formatted(table, name, dialect.text(parts[1].strip())));
+        "ALTER TABLE %s SET TAG %s = %s".formatted(table, beside(name), dialect.text(value)));
   }
 
   private void grant(Table.Grant grant) {
-    String privileges = grant.role().strip().toUpperCase(Locale.ROOT);
-    if (!privileges.matches(PRIVILEGE + "( *, *" + PRIVILEGE + ")*")) {
-      throw LadingException.configuration(
-          "acl: '%s' is no privilege on a Snowflake table. Write one such as SELECT."
-              .formatted(grant.role()));
-    }
-    for (String grantee : grant.grants()) {
-      String whom = (isUser(grantee) ? "USER " : "ROLE ") + dialect.quote(nameOf(grantee));
+    String privileges = AccessRules.privileges(grant, PRIVILEGE, "Snowflake");
+    for (Grantee grantee : grant.grants().stream().map(Grantee::of).toList()) {
+      String whom =
+          (grantee.isUser() ? "USER " : "ROLE ") + dialect.quote(dialect.spelling(grantee.name()));
       statements.add(
           "GRANT USAGE ON SCHEMA %s TO %s"
               .formatted(dialect.schema(target.table().schema()), whom));
@@ -92,7 +87,7 @@ final class SnowflakeGovernance {
             .formatted(
                 dialect.definitions(arguments),
                 dialect.text(backend.current("CURRENT_ROLE")),
-                design.rls().stream().map(this::rule).collect(joining(" OR ")));
+                AccessRules.anyShows(design.rls(), this::isReader));
     String hash = UUID.nameUUIDFromBytes((table + definition).getBytes(UTF_8)).toString();
     String name = OUR_POLICY + hash.replace("-", "").toUpperCase(Locale.ROOT);
     Optional<String> attached = attachedPolicy();
@@ -131,19 +126,10 @@ final class SnowflakeGovernance {
         .stream().map(column -> new Column(column.name(), column.type())).toList();
   }
 
-  private String rule(Table.RowPolicy policy) {
-    if (policy.grants().isEmpty()) {
-      throw LadingException.configuration(
-          "rls: " + policy.name() + " has no grants. Name those whom it is for.");
-    }
-    String readers =
-        policy.grants().stream()
-            .map(
-                grantee ->
-                    (isUser(grantee) ? "CURRENT_USER() = %s" : "IS_ROLE_IN_SESSION(%s)")
-                        .formatted(dialect.text(nameOf(grantee))))
-            .collect(joining(" OR "));
-    return "((%s) AND (%s\n))".formatted(readers, policy.predicate());
+  /** The relation of the policies that a table and its columns have. */
+  static String policies(Dialect dialect, TableName table) {
+    return "TABLE(information_schema.policy_references(ref_entity_name => %s, ref_entity_domain => 'table'))"
+        .formatted(dialect.text(dialect.table(table)));
   }
 
   private Optional<String> attachedPolicy() {
@@ -151,12 +137,9 @@ final class SnowflakeGovernance {
       return Optional.empty();
     }
     String query =
-        """
-        SELECT policy_name FROM TABLE(information_schema.policy_references(ref_entity_name => %s, ref_entity_domain => 'table'))
-        WHERE policy_kind = 'ROW_ACCESS_POLICY'""";
-    return backend.rows(query.formatted(dialect.text(table)), purpose).stream()
-        .map(row -> requireNonNull(row.get(0)))
-        .findFirst();
+        "SELECT policy_name FROM %s WHERE policy_kind = 'ROW_ACCESS_POLICY'"
+            .formatted(policies(dialect, target.table()));
+    return backend.rows(query, purpose).stream().map(row -> requireNonNull(row.get(0))).findFirst();
   }
 
   private boolean readsItsRows() {
@@ -180,11 +163,8 @@ final class SnowflakeGovernance {
     return dialect.table(new TableName(target.table().schema(), name));
   }
 
-  private String nameOf(String grantee) {
-    return dialect.spelling(grantee.replaceFirst("^(user|serviceAccount|group|role):", ""));
-  }
-
-  private static boolean isUser(String grantee) {
-    return grantee.matches("(user|serviceAccount):.*");
+  private String isReader(Grantee grantee) {
+    return (grantee.isUser() ? "CURRENT_USER() = %s" : "IS_ROLE_IN_SESSION(%s)")
+        .formatted(dialect.text(dialect.spelling(grantee.name())));
   }
 }

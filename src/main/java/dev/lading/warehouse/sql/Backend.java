@@ -63,13 +63,20 @@ public interface Backend extends AutoCloseable {
   long upload(TableName table, List<Column> columns, String query, DoubleConsumer progress);
 
   /**
-   * Has the warehouse read files into a stage with one text column for each cell. An empty cell may
+   * Uploads a few tidy files, and has the warehouse read them into a stage. An empty cell may
    * become NULL or empty text; all else must stay as it is. A row that cannot be read must fail the
    * whole with {@link Errors.Verdict#DATA}.
+   *
+   * @param cells the stage's columns: one for each field, or for JSON one for the whole record
    */
   default void uploadOriginals(TableName stage, List<Column> cells, Originals originals)
       throws Originals.UnfitException {
     throw new Originals.UnfitException("the warehouse does not read files by itself");
+  }
+
+  /** The same for any number of files where they landed, or false if it cannot read there. */
+  default boolean loadInPlace(TableName stage, List<Column> cells, Originals originals) {
+    return false;
   }
 
   default Transaction begin() {
@@ -93,6 +100,20 @@ public interface Backend extends AutoCloseable {
   /** Changes a column's type, where {@link Dialect#alters} says that it can. */
   default void alter(TableName table, String column, DataType before, DataType after) {
     execute(dialect().alterType(table, column, before, after), "widen " + table);
+  }
+
+  /** Gives a column any other type, and loses its values. */
+  default void replace(TableName table, Column column) {
+    String drop =
+        "ALTER TABLE %s DROP COLUMN %s"
+            .formatted(dialect().table(table), dialect().quote(column.name()));
+    execute(drop, "change " + table);
+    execute(dialect().addColumn(table, column), "change " + table);
+  }
+
+  /** Whether a column has a policy of its own that hides its values. */
+  default boolean isProtected(TableName table, String column) {
+    return false;
   }
 
   /**
@@ -127,14 +148,5 @@ public interface Backend extends AutoCloseable {
 
   default long count(String sql, String purpose) {
     return run(new Step(Step.Kind.CHECK, sql, purpose));
-  }
-
-  /** For {@link #governance}: an access rule that is not applied must stop the load. */
-  static void refuseIf(boolean declared, String rule, String warehouse) {
-    if (declared) {
-      throw LadingException.configuration(
-          "%s cannot apply %s, so the rows would be open to all its readers. Take it out of the YAML, or load the table elsewhere."
-              .formatted(warehouse, rule));
-    }
   }
 }

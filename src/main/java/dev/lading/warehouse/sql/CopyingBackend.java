@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.lading.engine.Sql;
+import dev.lading.engine.Untouched;
+import dev.lading.engine.Untouched.Shape;
 import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
+import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.Local;
@@ -13,14 +16,10 @@ import dev.lading.warehouse.Opening;
 import dev.lading.warehouse.Originals;
 import dev.lading.warehouse.ResultSink;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.DoubleConsumer;
 import java.util.regex.Pattern;
@@ -28,6 +27,9 @@ import java.util.stream.IntStream;
 
 /** A warehouse that takes rows as a file, by PUT and COPY INTO, and has an information schema. */
 public abstract class CopyingBackend extends JdbcBackend {
+  /** In one COPY. */
+  private static final int MOST_FILES = 1000;
+
   private static final Pattern READS =
       Pattern.compile(
           "(?is)(?:[\\s(]|--[^\\n]*+|/\\*.*?\\*/)*+(?:SELECT|WITH|VALUES|SHOW|DESC|DESCRIBE|EXPLAIN)\\b");
@@ -36,20 +38,15 @@ public abstract class CopyingBackend extends JdbcBackend {
     super(opening);
   }
 
-  /**
-   * Adds a Parquet file's rows to a stage, and returns how many it took.
-   *
-   * @param file its columns are called {@code c0}, {@code c1} and so on, and hold JSON as text
-   */
-  protected abstract long copyParquet(TableName stage, List<Column> columns, Path file);
+  /** Uploads a file whose name never came before, copies it into a stage, and counts its rows. */
+  protected abstract long copy(TableName stage, List<Column> columns, Shape shape, Path file);
 
-  /** The same for a file of {@link JoinedCsv}, which has one cell for each column. */
-  protected abstract long copyCsv(TableName stage, Path file, char separator);
+  /** The URL below which the warehouse can read these files by itself, if there is one. */
+  protected abstract Optional<String> readableUrl(Originals originals);
 
-  /** The same for files where they landed, or empty if the warehouse cannot read there. */
-  protected OptionalLong copyInPlace(TableName stage, Originals originals) {
-    return OptionalLong.empty();
-  }
+  /** Copies files into a stage, by their paths below that URL. */
+  protected abstract void copyInPlace(
+      TableName stage, List<Column> columns, Shape shape, String url, List<String> names);
 
   /** A schema's or a table's name as the information schema has it. */
   protected abstract String listed(String name);
@@ -66,39 +63,56 @@ public abstract class CopyingBackend extends JdbcBackend {
         IntStream.range(0, columns.size())
             .mapToObj(index -> sendable(columns.get(index)) + " AS c" + index)
             .collect(joining(", "));
+    List<Column> fields =
+        IntStream.range(0, columns.size())
+            .mapToObj(index -> new Column("c" + index, sent(columns.get(index).type())))
+            .toList();
+    Shape shape = Shape.of(Untouched.Kind.PARQUET, fields);
     Path file = newFile(".parquet");
     try {
       long sent =
           Local.toParquet(session(), "SELECT " + list + " FROM (" + query + ")", file, progress);
       return sent == 0
           ? 0
-          : errors.counted(sent, copyParquet(table, columns, file), "copy rows into " + table);
+          : errors.counted(sent, copy(table, columns, shape, file), "copy rows into " + table);
     } finally {
       file.toFile().delete();
     }
   }
 
   @Override
-  public final void uploadOriginals(TableName stage, List<Column> cells, Originals originals)
-      throws Originals.UnfitException {
-    Path file = newFile(".csv");
-    try {
-      OptionalLong inPlace = copyInPlace(stage, originals);
-      long held;
-      try (OutputStream output =
-          inPlace.isPresent() ? OutputStream.nullOutputStream() : Files.newOutputStream(file)) {
-        held = JoinedCsv.write(originals, output);
+  public final void uploadOriginals(TableName stage, List<Column> cells, Originals originals) {
+    for (Originals.File original : originals.files()) {
+      // Under its own name a driver would take it for a pattern, or refuse its folder.
+      Path file = newFile(original.isPacked() ? ".gz" : "");
+      try {
+        copy(stage, cells, originals.shape(), Files.copy(original.sendable(), file));
+      } catch (IOException e) {
+        throw LadingException.failure("Cannot copy " + original.location() + " to " + file, e);
+      } finally {
+        file.toFile().delete();
       }
-      long taken =
-          inPlace.orElseGet(() -> held == 0 ? 0 : copyCsv(stage, file, originals.separator()));
-      if (taken != held) {
-        throw new Originals.UnfitException("the warehouse read " + taken + " rows of " + held);
-      }
-    } catch (IOException e) {
-      throw LadingException.failure("Cannot gather the files in " + file, e);
-    } finally {
-      file.toFile().delete();
     }
+  }
+
+  @Override
+  public final boolean loadInPlace(TableName stage, List<Column> cells, Originals originals) {
+    String url = readableUrl(originals).map(given -> given.replaceFirst("/*$", "/")).orElse(null);
+    if (url == null
+        || !originals.files().stream().allMatch(file -> file.location().startsWith(url))) {
+      return false;
+    }
+    List<String> names =
+        originals.files().stream().map(file -> file.location().substring(url.length())).toList();
+    for (int from = 0; from < names.size(); from += MOST_FILES) {
+      copyInPlace(
+          stage,
+          cells,
+          originals.shape(),
+          url,
+          names.subList(from, Math.min(names.size(), from + MOST_FILES)));
+    }
+    return true;
   }
 
   /** These warehouses have no read-only session, so a slip is caught by its first word. */
@@ -107,15 +121,7 @@ public abstract class CopyingBackend extends JdbcBackend {
     if (opening.readOnly() && !READS.matcher(sql).lookingAt()) {
       throw errors.of(Errors.Verdict.SETUP, purpose, "only a statement that reads is allowed.");
     }
-    try (Statement statement = connection().createStatement()) {
-      if (statement.execute(sql)) {
-        try (ResultSet result = statement.getResultSet()) {
-          Results.send(result, this::text, sink);
-        }
-      }
-    } catch (SQLException e) {
-      throw failure(purpose, e);
-    }
+    super.query(sql, purpose, sink);
   }
 
   @Override
@@ -179,7 +185,11 @@ public abstract class CopyingBackend extends JdbcBackend {
   }
 
   private static String sendable(Column column) {
-    String name = Sql.name(column.name());
-    return column.type() == Scalar.VARIANT ? Sql.cast(name, Scalar.STRING) : name;
+    return Fitting.cast(
+        DuckDbDialect.TEMPORARY, Sql.name(column.name()), column.type(), sent(column.type()));
+  }
+
+  private static DataType sent(DataType type) {
+    return type == Scalar.VARIANT ? Scalar.STRING : type;
   }
 }

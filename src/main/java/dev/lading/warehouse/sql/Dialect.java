@@ -104,6 +104,16 @@ public interface Dialect {
   /** Whether the whole of a text matches a regular expression. */
   String matches(String value, String regex);
 
+  /** As text, what an object holds under a plain key. The object is a variant as it is uploaded. */
+  default String jsonText(String object, String key) {
+    return "(" + object + " ->> " + text(key) + ")";
+  }
+
+  /** Inserts a query's rows into a stage that is empty, or within a transaction into any table. */
+  default String filling(TableName table, List<Column> columns, String query) {
+    return "INSERT INTO %s (%s) %s".formatted(table(table), list(columns), query);
+  }
+
   /** What the rows of one partition have in common. */
   default String partitionOf(String value, DataType type) {
     return value;

@@ -5,13 +5,14 @@ import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Decimal;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
-import dev.lading.warehouse.ColumnChange;
 import dev.lading.warehouse.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 
 /**
@@ -27,55 +28,76 @@ final class Fitting {
   private final Target target;
   private final TableName table;
   private final Optional<List<Column>> live;
-  private final List<Runnable> changes = new ArrayList<>();
+  private final Alterations alterations;
+  private final boolean drops;
 
   /** For each wanted column, the stored ones that take its values. The last is the complete one. */
   private final Map<String, List<Column>> homes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  Fitting(Backend backend, Target target) {
+  private Fitting(Backend backend, Target target, Optional<List<Column>> live, boolean remakes) {
     this.backend = backend;
     this.dialect = backend.dialect();
     this.target = target;
     this.table = target.table();
-    this.live = backend.columns(table);
-    List<Column> wanted = dialect.stored(target.tableColumns());
+    this.live = live;
+    // Where a table has no grants to lose, it also gets the order of its YAML.
+    this.drops = remakes && backend.mode() == Backend.Mode.EXCLUSIVE;
+    this.alterations = new Alterations(backend, target, drops ? List.of() : live.orElse(List.of()));
+    List<Column> columns = target.tableColumns();
+    List<Column> wanted = dialect.stored(columns);
     for (int index = 0; index < wanted.size(); index++) {
-      Column column = noRoomierThanNeeded(wanted.get(index), target.tableColumns().get(index));
+      Column declared = columns.get(index);
+      Column column = alterations.noRoomierThanNeeded(wanted.get(index), declared);
       homes.put(
-          target.tableColumns().get(index).name(),
-          live.isEmpty() ? List.of(column) : place(column, wanted));
+          declared.name(),
+          creates()
+              ? List.of(column)
+              : remakes ? alterations.remake(column, wanted) : alterations.place(column, wanted));
     }
   }
 
+  /** Keeps each value that the table has. */
+  static Fitting widening(Backend backend, Target target) {
+    return new Fitting(backend, target, backend.columns(target.table()), false);
+  }
+
+  /** For a load that replaces all rows, and so may give the columns any type. */
+  static Fitting remaking(Backend backend, Target target) {
+    return new Fitting(
+        backend, target, Optional.of(backend.columns(target.table()).orElse(List.of())), true);
+  }
+
+  /** To a table that is made for the batch. */
+  static Fitting unbound(Backend backend, Target target) {
+    return new Fitting(backend, target, Optional.empty(), false);
+  }
+
+  private boolean creates() {
+    return drops || live.orElse(List.of()).isEmpty();
+  }
+
+  /** Whether there is no table, and no reload to bring back the rows that its ledger tells of. */
   boolean isNew() {
     return live.isEmpty();
   }
 
   /** Whether the batch has a value for each of the table's columns. */
   boolean fillsTable() {
-    List<Column> filled = stored().columns();
-    return live.orElse(List.of()).stream()
-        .allMatch(column -> Column.find(filled, column.name()).isPresent());
+    Set<String> filled = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    stored().columns().forEach(column -> filled.add(column.name()));
+    return drops
+        || live.orElse(List.of()).stream().allMatch(column -> filled.contains(column.name()));
   }
 
   boolean changesColumns() {
-    return !changes.isEmpty();
-  }
-
-  /** A table or a query in brackets, with other types for its columns. */
-  static String retyped(Dialect spelling, String source, List<Column> from, List<Column> to) {
-    List<String> list = new ArrayList<>();
-    boolean differs = false;
-    for (int index = 0; index < from.size(); index++) {
-      String name = spelling.quote(from.get(index).name());
-      differs |= !from.get(index).type().equals(to.get(index).type());
-      list.add(cast(spelling, name, from.get(index).type(), to.get(index).type()) + " AS " + name);
-    }
-    return differs ? "(SELECT %s FROM %s AS u)".formatted(String.join(", ", list), source) : source;
+    return !alterations.isEmpty();
   }
 
   void apply() {
-    if (isNew()) {
+    if (drops) {
+      backend.execute("DROP TABLE IF EXISTS " + dialect.table(table), "rebuild " + table);
+    }
+    if (creates()) {
       Target stored = stored();
       if (backend.tables(table.schema()).isEmpty()) {
         backend.createSchema(table.schema());
@@ -83,7 +105,7 @@ final class Fitting {
       backend.execute(
           dialect.createTable(table, stored.tableColumns(), stored.design()), "create " + table);
     }
-    changes.forEach(Runnable::run);
+    alterations.apply();
   }
 
   /** The target, with the names and types that its columns have in the table. */
@@ -161,119 +183,7 @@ final class Fitting {
         .toList();
   }
 
-  /** A new decimal column may get room to grow, but one that holds the values needs no sibling. */
-  private Column noRoomierThanNeeded(Column stored, Column declared) {
-    return live.flatMap(columns -> Column.find(columns, stored.name()))
-        .filter(own -> own.type() instanceof Decimal && declared.type().widensTo(own.type()))
-        .map(own -> new Column(stored.name(), own.type(), stored.required()))
-        .orElse(stored);
-  }
-
-  private List<Column> place(Column wanted, List<Column> allWanted) {
-    List<Column> older = new ArrayList<>();
-    List<Column> candidates = candidates(wanted, allWanted);
-    DataType type = wanted.type();
-    for (Column candidate : candidates) {
-      List<ColumnChange> change =
-          ColumnChange.between(
-              table, List.of(candidate), List.of(new Column(candidate.name(), wanted.type())));
-      type = change.isEmpty() ? candidate.type() : change.get(0).after();
-      if (change.isEmpty()
-          || widens(candidate, change.get(0), older.size() == candidates.size() - 1)) {
-        older.add(new Column(candidate.name(), type, candidate.required()));
-        return older;
-      }
-      if (candidate.required()) {
-        alter("ALTER COLUMN " + dialect.quote(candidate.name()) + " DROP NOT NULL");
-      }
-      older.add(new Column(candidate.name(), candidate.type()));
-    }
-    Column added = new Column(older.isEmpty() ? wanted.name() : sibling(wanted, allWanted), type);
-    add(added);
-    older.add(added);
-    return older;
-  }
-
-  private boolean widens(Column column, ColumnChange change, boolean isLast) {
-    String name = dialect.quote(column.name());
-    DataType before = column.type();
-    if (dialect.alters(before, change.after())) {
-      String again =
-          dialect.tryCast(dialect.tryCast(name, before, change.after()), change.after(), before);
-      if (change.needsTrial() && anyRow(again + " IS DISTINCT FROM " + name)) {
-        throw change.impossible(table);
-      }
-      changes.add(() -> backend.alter(table, column.name(), before, change.after()));
-      return true;
-    }
-    if (!isLast || !change.needsTrial()) {
-      return false;
-    }
-    if (!anyRow("NOT (" + dialect.isMissing(name, before) + ")")) {
-      // It was made before any value had decided its type.
-      alter("DROP COLUMN " + name);
-      add(new Column(column.name(), change.after()));
-      return true;
-    }
-    if (before == Scalar.STRING) {
-      throw change.impossible(table);
-    }
-    return false;
-  }
-
-  /** The column itself, and then its siblings from the oldest on. */
-  private List<Column> candidates(Column wanted, List<Column> allWanted) {
-    Optional<Column> own = Column.find(live.orElseThrow(), wanted.name());
-    if (own.isEmpty()) {
-      return List.of();
-    }
-    List<Column> candidates = new ArrayList<>(List.of(own.get()));
-    for (Column other : live.orElseThrow()) {
-      String stem = wanted.name() + "_" + kind(other.type());
-      if (other.name().regionMatches(true, 0, stem, 0, stem.length())
-          && other.name().substring(stem.length()).matches("\\d*")
-          && Column.find(allWanted, other.name()).isEmpty()) {
-        candidates.add(other);
-      }
-    }
-    return candidates;
-  }
-
-  private String sibling(Column wanted, List<Column> allWanted) {
-    for (int turn = 1; ; turn++) {
-      String name =
-          dialect.spelling(wanted.name() + "_" + kind(wanted.type()) + (turn == 1 ? "" : turn));
-      if (Column.find(live.orElseThrow(), name).isEmpty()
-          && Column.find(allWanted, name).isEmpty()) {
-        return name;
-      }
-    }
-  }
-
-  private static String kind(DataType type) {
-    return type instanceof DataType.Array ? "array" : type.toString().split("\\(", 2)[0];
-  }
-
-  private void add(Column column) {
-    changes.add(() -> backend.execute(dialect.addColumn(table, column), "widen " + table));
-  }
-
-  private void alter(String action) {
-    String sql = "ALTER TABLE " + dialect.table(table) + " " + action;
-    changes.add(() -> backend.execute(sql, "widen " + table));
-  }
-
-  private boolean anyRow(String condition) {
-    String query =
-        "SELECT COUNT(*) FROM %s AS t WHERE (%s) AND %s"
-            .formatted(
-                dialect.table(table),
-                condition,
-                dialect.everyRow("t", live.orElseThrow(), target.design()));
-    return backend.count(query, "try the new type of a column of " + table) > 0;
-  }
-
-  private static String cast(Dialect spelling, String value, DataType from, DataType to) {
+  static String cast(Dialect spelling, String value, DataType from, DataType to) {
     return from.equals(to) ? value : spelling.cast(value, from, to);
   }
 

@@ -9,6 +9,8 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A remote warehouse behind a JDBC driver, in auto-commit mode: transactions are statements. */
@@ -23,8 +25,11 @@ public abstract class JdbcBackend implements Backend {
     this.errors = new Errors(opening.connection());
   }
 
-  /** A new connection, with its session's settings made. */
-  protected abstract Connection connect() throws SQLException;
+  /** A new connection, or null if the driver does not know the form of the url. */
+  protected abstract @Nullable Connection connect() throws SQLException;
+
+  /** The statements that make a new session's settings. */
+  protected abstract List<String> settings(Connection fresh) throws SQLException;
 
   protected abstract Errors.Verdict judge(SQLException failure);
 
@@ -38,25 +43,29 @@ public abstract class JdbcBackend implements Backend {
   }
 
   protected final Connection connection() {
-    if (connection == null) {
-      try {
-        Connection opened = connect();
-        connection = opened;
-        String preActions = opening.option("preActions").orElse("");
-        for (String action : preActions.split(";", -1)) {
-          if (!action.isBlank()) {
-            try (Statement statement = opened.createStatement()) {
-              statement.execute(action);
-            }
-          }
-        }
-        return opened;
-      } catch (SQLException e) {
-        disconnect();
-        throw failure("connect", e);
-      }
+    if (connection != null) {
+      return connection;
     }
-    return connection;
+    try {
+      Connection opened = connect();
+      if (opened == null) {
+        throw errors.of(
+            Errors.Verdict.SETUP, "connect", "its driver does not know the form of its url.");
+      }
+      connection = opened;
+      List<String> statements = new ArrayList<>(settings(opened));
+      statements.addAll(List.of(opening.option("preActions").orElse("").split(";", -1)));
+      statements.removeIf(String::isBlank);
+      try (Statement statement = opened.createStatement()) {
+        for (String sql : statements) {
+          statement.execute(sql);
+        }
+      }
+      return opened;
+    } catch (SQLException e) {
+      disconnect();
+      throw failure("connect", e);
+    }
   }
 
   /** After a failure that may pass the connection is suspect, so the next call makes another. */

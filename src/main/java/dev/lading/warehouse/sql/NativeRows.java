@@ -2,8 +2,8 @@ package dev.lading.warehouse.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.lading.error.Fault;
-import dev.lading.error.LadingException;
+import dev.lading.engine.Scratch;
+import dev.lading.engine.Untouched.Kind;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Decimal;
@@ -11,97 +11,134 @@ import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.Hooks;
 import dev.lading.warehouse.Originals;
-import dev.lading.warehouse.Target;
+import dev.lading.warehouse.Recipe;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of files that the warehouse has read by itself. It reads each cell as text, because its
- * own casts would round a decimal or cut a time off a date without a word, and only spellings that
- * every cast keeps are let through.
- *
- * @param query in brackets, with the stored columns
+ * The rows of files that the warehouse reads by itself. It reads the values of a text file as text,
+ * because its own casts would round a decimal or cut a time off a date without a word, and only
+ * spellings that every cast keeps are let through.
  */
-record NativeRows(String query, long count) {
+record NativeRows(Backend backend, Stages stages, Originals originals) {
+  /** Each upload is a statement or a job, so more files than this are joined into one. */
+  private static final int MOST_UPLOADS = 4;
+
   private static final String DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}";
   private static final String TIME =
       "[T ]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]([.][0-9]{1,6})?(Z|[+-][0-9]{2}:[0-9]{2})?";
 
-  static NativeRows read(
-      Backend backend, Stages stages, Target target, Fitting fitting, Originals originals)
-      throws Originals.UnfitException {
+  /** Gives rows with the recipe's inputs. */
+  RecipeRows read(Recipe recipe) throws Originals.UnfitException {
     Dialect dialect = backend.dialect();
-    List<Column> cells =
-        IntStream.range(0, originals.columns().size())
-            .mapToObj(index -> new Column(dialect.spelling("c" + index), Scalar.STRING))
+    List<Column> cells = cells();
+    String isMisfit = isMisfit(recipe, cells);
+    TableName stage = stages.create(cells);
+    if (!(originals.files().stream().allMatch(file -> file.content().asLanded())
+        && backend.loadInPlace(stage, cells, originals))) {
+      upload(stage, cells);
+    }
+    // A row of empty cells is a blank line, as it is for the engine.
+    String isRow =
+        kind() != Kind.CSV
+            ? "TRUE"
+            : IntStream.range(0, cells.size())
+                .mapToObj(index -> field(index, cells) + " IS NOT NULL")
+                .collect(joining(" OR ", "(", ")"));
+    String counting =
+        "SELECT COUNT(*), COUNT(CASE WHEN %1$s THEN 1 END), COUNT(CASE WHEN %1$s AND (%2$s) THEN 1 END) FROM %3$s"
+            .formatted(isRow, isMisfit, dialect.table(stage));
+    List<Long> counts =
+        backend.rows(counting, "check the files for " + recipe.reduced().table()).get(0).stream()
+            .map(Hooks.Check::count)
             .toList();
-    Function<Column, String> text =
-        column -> {
-          int index = originals.columns().indexOf(column.name());
-          return index < 0
-              ? dialect.cast("NULL", Scalar.STRING, Scalar.STRING)
-              : cell(dialect, cells.get(index));
-        };
-    String isMisfit = isMisfit(dialect, target, text);
-    try {
-      TableName stage = stages.create(cells);
+    if (counts.get(0) != originals.records()) {
+      throw new Originals.UnfitException(
+          "the warehouse read " + counts.get(0) + " rows of " + originals.records());
+    }
+    if (counts.get(2) > 0) {
+      throw new Originals.UnfitException("a value is not in the plain spelling of its type");
+    }
+    String select =
+        recipe.inputs().stream()
+            .map(column -> typed(column, cells) + " AS " + dialect.column(column.name()))
+            .collect(joining(", "));
+    String relation = "(SELECT %s FROM %s WHERE %s)".formatted(select, dialect.table(stage), isRow);
+    return new RecipeRows(backend, stages, recipe, List.of(), relation, counts.get(1));
+  }
+
+  private void upload(TableName stage, List<Column> cells) throws Originals.UnfitException {
+    boolean few = originals.files().size() <= MOST_UPLOADS;
+    if (few && originals.files().stream().allMatch(file -> file.content().tidy())) {
       backend.uploadOriginals(stage, cells, originals);
-      // A row of empty cells is a blank line, as it is for the engine.
-      String rows =
-          cells.stream()
-              .map(cell -> cell(dialect, cell) + " IS NOT NULL")
-              .collect(joining(" OR ", dialect.table(stage) + " WHERE ", ""));
-      String purpose = "check the files for " + target.table();
-      List<@Nullable String> counts =
-          backend
-              .rows(
-                  "SELECT COUNT(*), COUNT(CASE WHEN %s THEN 1 END) FROM %s"
-                      .formatted(isMisfit, rows),
-                  purpose)
-              .get(0);
-      if (Hooks.Check.count(counts.get(1)) > 0) {
-        throw new Originals.UnfitException("a value is not in the plain spelling of its type");
+    } else if (kind() == Kind.PARQUET) {
+      throw new Originals.UnfitException("they are many, and would each take an upload");
+    } else {
+      try (Scratch scratch = Scratch.create()) {
+        backend.uploadOriginals(stage, cells, JoinedText.of(originals, scratch.newFile()));
       }
-      String select =
-          fitting.select(
-              dialect, column -> dialect.cast(text.apply(column), Scalar.STRING, column.type()));
-      String query = "(SELECT " + select + " FROM " + rows + ")";
-      if (Winners.keepsOnePerKey(target.strategy())
-          && backend.count(repeatedKeys(dialect, fitting.stored(), query), purpose) > 0) {
-        throw new Originals.UnfitException(
-            "a key comes twice, and the warehouse does not keep the order of rows");
-      }
-      return new NativeRows(query, Hooks.Check.count(counts.get(0)));
-    } catch (LadingException e) {
-      if (e.fault() == Fault.REFUSED_FILE) {
-        throw new Originals.UnfitException(e.getMessage());
-      }
-      throw e;
     }
   }
 
-  private static String cell(Dialect dialect, Column cell) {
-    return "NULLIF(" + dialect.quote(cell.name()) + ", '')";
+  /** The stage's columns. */
+  private List<Column> cells() {
+    Dialect dialect = backend.dialect();
+    List<Column> fields = originals.shape().fields();
+    return switch (kind()) {
+      case CSV ->
+          IntStream.range(0, fields.size())
+              .mapToObj(index -> new Column(dialect.spelling("c" + index), Scalar.STRING))
+              .toList();
+      case JSON_LINES ->
+          List.of(new Column(dialect.spelling("c0"), dialect.uploaded(Scalar.VARIANT)));
+      case PARQUET -> dialect.stored(fields);
+    };
   }
 
-  private static String isMisfit(Dialect dialect, Target target, Function<Column, String> text)
-      throws Originals.UnfitException {
+  /** One of the files' fields, in a row of the stage. */
+  private String field(int index, List<Column> cells) {
+    Dialect dialect = backend.dialect();
+    String value =
+        kind() == Kind.JSON_LINES
+            ? dialect.jsonText(
+                dialect.quote(cells.get(0).name()), originals.shape().fields().get(index).name())
+            : dialect.quote(cells.get(index).name());
+    return originals.emptyIsNull() && typeOf(index) == Scalar.STRING
+        ? "NULLIF(" + value + ", '')"
+        : value;
+  }
+
+  private DataType typeOf(int field) {
+    return kind() == Kind.PARQUET ? originals.shape().fields().get(field).type() : Scalar.STRING;
+  }
+
+  private String typed(Column column, List<Column> cells) {
+    int index = originals.columns().indexOf(column.name());
+    return index < 0
+        ? "CAST(NULL AS " + backend.dialect().type(backend.dialect().stored(column.type())) + ")"
+        : backend.dialect().cast(field(index, cells), typeOf(index), column.type());
+  }
+
+  private String isMisfit(Recipe recipe, List<Column> cells) throws Originals.UnfitException {
     List<String> conditions = new ArrayList<>(List.of("FALSE"));
-    for (Column column : target.columns()) {
-      String value = text.apply(column);
+    for (Column column : recipe.inputs()) {
+      int index = originals.columns().indexOf(column.name());
       if (column.required()) {
-        conditions.add(value + " IS NULL");
+        conditions.add(index < 0 ? "TRUE" : field(index, cells) + " IS NULL");
       }
-      if (column.type() == Scalar.UNDECIDED) {
-        conditions.add(value + " IS NOT NULL");
-      } else if (column.type() != Scalar.STRING) {
-        conditions.add("NOT (" + dialect.matches(value, spelling(column)) + ")");
+      if (index >= 0 && column.type() == Scalar.UNDECIDED) {
+        conditions.add(field(index, cells) + " IS NOT NULL");
+      } else if (index >= 0 && typeOf(index) == Scalar.STRING && column.type() != Scalar.STRING) {
+        conditions.add(
+            "NOT (" + backend.dialect().matches(field(index, cells), spelling(column)) + ")");
       }
     }
     return String.join(" OR ", conditions);
+  }
+
+  private Kind kind() {
+    return originals.shape().kind();
   }
 
   private static String spelling(Column column) throws Originals.UnfitException {
@@ -123,11 +160,5 @@ record NativeRows(String query, long count) {
 
   private static String whole(int digits) {
     return digits == 0 ? "-?0" : "-?(0|[1-9][0-9]{0," + (digits - 1) + "})";
-  }
-
-  private static String repeatedKeys(Dialect dialect, Target stored, String query) {
-    String keys = stored.strategy().key().stream().map(dialect::quote).collect(joining(", "));
-    return "SELECT COUNT(*) FROM (SELECT %1$s FROM %2$s AS s GROUP BY %1$s HAVING COUNT(*) > 1) AS r"
-        .formatted(keys, query);
   }
 }

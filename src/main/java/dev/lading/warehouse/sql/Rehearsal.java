@@ -67,6 +67,11 @@ record Rehearsal(Backend real, Consumer<String> print) implements Backend {
   }
 
   @Override
+  public boolean isProtected(TableName table, String column) {
+    return real.isProtected(table, column);
+  }
+
+  @Override
   public void checkRights(String schema) {
     real.checkRights(schema);
   }

@@ -75,13 +75,9 @@ public final class SqlWarehouse implements Warehouse {
     return SqlLoad.begin(backend, auditSchema, target);
   }
 
-  /** Elsewhere a table that is made anew would lose its grants, or be missing for a while. */
   @Override
   public List<LedgerEntry> ledger(TableName table) {
-    if (backend.mode() != Backend.Mode.EXCLUSIVE) {
-      throw Warehouse.cannotRebuild();
-    }
-    return ledger().entries(table);
+    return Retries.withBackoff(() -> ledger().entries(table));
   }
 
   @Override

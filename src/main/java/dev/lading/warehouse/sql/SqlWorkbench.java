@@ -37,7 +37,7 @@ record SqlWorkbench(Backend backend, String auditSchema, Errors errors) implemen
             backend,
             auditSchema,
             selection.target().apply(columns),
-            new SqlLoad.Query(selection.query(), mayReadTarget(selection))));
+            new TaskQuery(selection.query(), mayReadTarget(selection))));
   }
 
   /** A view or a function may lead to the target, where a table cannot. */

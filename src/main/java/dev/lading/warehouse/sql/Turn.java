@@ -44,6 +44,14 @@ final class Turn {
     }
   }
 
+  /** Keeps other writers out until a transaction ends, and leaves the turn for the next of them. */
+  void hold(Transaction transaction) {
+    if (backend.mode() != Backend.Mode.EXCLUSIVE) {
+      prepare();
+      transaction.run(guard.move(sequence, sequence));
+    }
+  }
+
   boolean isTaken() {
     return taken;
   }
@@ -53,13 +61,16 @@ final class Turn {
    * the table is made, or a kill between the two would leave an empty table with a full ledger.
    */
   void forgetDroppedTable(@Nullable Transaction open) {
+    if (sequence == 0) {
+      return;
+    }
     if (open != null) {
       open.run(ledger.forgetting(target.table()));
       return;
     }
     prepare();
     try (Transaction own = backend.begin()) {
-      own.run(guard.move(sequence, sequence));
+      hold(own);
       own.run(ledger.forgetting(target.table()));
       own.commit();
     }

@@ -1,34 +1,33 @@
 package dev.lading.warehouse.bigquery;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lading.cli.Cli;
-import dev.lading.engine.Rejects;
 import dev.lading.load.Rig;
 import dev.lading.report.FileReport.Outcome;
 import dev.lading.report.Report;
 import dev.lading.report.TableReport;
-import dev.lading.schema.Column;
-import dev.lading.schema.DataType.Scalar;
-import dev.lading.schema.TableName;
 import dev.lading.transform.TaskContract;
-import dev.lading.warehouse.Originals;
-import dev.lading.warehouse.Receipt;
 import dev.lading.warehouse.RemoteContract;
-import dev.lading.warehouse.TableLoad;
-import dev.lading.warehouse.Target;
+import dev.lading.warehouse.standin.LoopbackService;
+import dev.lading.warehouse.standin.TokenEndpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Instant;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Google's client against a stand-in. Set {@code lading.bigquery.sql} to a file to keep the SQL.
@@ -210,52 +209,92 @@ class BigQueryTest extends RemoteContract implements TaskContract {
     }
   }
 
-  @Test
-  void objectsInCloudStorageAreNotUploaded() throws IOException {
-    Path content = Files.writeString(folder.resolve("object"), "id\n7\n");
-    bigQuery.objects.put("gs://drop/t_1.csv", content);
-    Originals originals =
-        new Originals(
-            List.of(new Originals.File("gs://drop/t_1.csv", content)), ',', true, List.of("id"));
-    Target target =
-        Target.appending(new TableName(rig.domain, "t"), List.of(new Column("id", Scalar.LONG)), 0);
-    long bytes = bigQuery.uploadedBytes.get();
+  @Override
+  protected Map<String, Object> reading(String url, Path objects) {
+    bigQuery.buckets.put(url, objects);
+    return connection();
+  }
 
-    rig.inWarehouse(
-        warehouse -> {
-          try (TableLoad load = warehouse.begin(target)) {
-            load.handOver(originals);
-            return load.commit(
-                new Receipt(
-                    "run",
-                    "batch",
-                    "d",
-                    Instant.now(),
-                    null,
-                    List.of(),
-                    Rejects.NONE,
-                    List.of(),
-                    List.of()));
-          } catch (Originals.UnfitException e) {
-            throw new AssertionError(e);
-          }
-        });
+  @Override
+  protected long uploadedBytes() {
+    return bigQuery.uploadedBytes.get();
+  }
 
-    assertThat(rig.rows("SELECT id FROM @t")).containsExactly("7");
-    assertThat(bigQuery.uploadedBytes).hasValue(bytes);
+  @ParameterizedTest
+  @CsvSource({
+    "SERVICE_ACCOUNT_JSON_KEYFILE,    jwt-bearer",
+    "SERVICE_ACCOUNT_JSON_KEY_BASE64, jwt-bearer",
+    "USER_CREDENTIALS,                refresh_token"
+  })
+  void eachWayToSignInIsAccepted(String authType, String grant) throws IOException {
+    String url = bigQuery.tokens.url();
+    ObjectNode key =
+        LoopbackService.JSON
+            .createObjectNode()
+            .put("type", "service_account")
+            .put("client_id", "1")
+            .put("client_email", "loader@example.com")
+            .put("token_uri", url)
+            .put("private_key_id", "1")
+            .put("private_key", TokenEndpoint.privateKey());
+    Map<String, String> options =
+        Map.of(
+            "authType",
+            authType,
+            "jsonKeyfile",
+            Files.writeString(folder.resolve("key.json"), key.toString()).toString(),
+            "jsonKeyBase64",
+            Base64.getEncoder().encodeToString(key.toString().getBytes(UTF_8)),
+            "clientId",
+            "1",
+            "clientSecret",
+            TokenEndpoint.SECRET,
+            "refreshToken",
+            "r3fresh",
+            "tokenEndpoint",
+            url);
+
+    assertThat(new Rig(folder.resolve("other"), rig.domain, with(options)).rows("SELECT 1"))
+        .containsExactly("1");
+    assertThat(bigQuery.tokens.lastGrant()).isEqualTo(grant);
   }
 
   @Test
-  void nativeFilesAreOneLoadJob() {
-    rig.table("t", "loader: native", ID_AND_NAME)
-        .land("t_1.csv", "id,name", "1,a")
-        .land("t_2.csv", "id,name", "2,b");
+  void refusedSignInIsASetUpFault() {
+    Map<String, String> options =
+        Map.of(
+            "authType",
+            "USER_CREDENTIALS",
+            "clientId",
+            "1",
+            "clientSecret",
+            "wr0ng",
+            "refreshToken",
+            "r3fresh",
+            "tokenEndpoint",
+            bigQuery.tokens.url());
+
+    Cli.Result refused =
+        new Rig(folder.resolve("other"), rig.domain, with(options))
+            .land("t_1.csv", "id", "1")
+            .cli("autoload");
+
+    assertThat(refused.exitStatus()).as("%s", refused).isEqualTo(2);
+    assertThat(refused.toString()).contains("cannot sign in").doesNotContain("wr0ng", "r3fresh");
+  }
+
+  @Test
+  void manyNativeFilesAreOneLoadJob() {
+    rig.table("t", "loader: native", ID_AND_NAME);
+    for (int id = 1; id <= 9; id++) {
+      rig.land("t_" + id + ".csv", "id,name", id + ",a");
+    }
     int before = bigQuery.started.size();
 
     assertThat(rig.load().warnings()).isEmpty();
 
     assertThat(bigQuery.started.stream().skip(before).filter(job -> job.has("load"))).hasSize(1);
-    assertThat(rig.rows("SELECT id, name FROM @t ORDER BY id")).containsExactly("1,a", "2,b");
+    assertThat(rig.rows("SELECT SUM(id) FROM @t")).containsExactly("45");
   }
 
   @Test
@@ -288,21 +327,19 @@ class BigQueryTest extends RemoteContract implements TaskContract {
   }
 
   private static Map<String, Object> withToken(String token) {
-    String endpoint = "http://127.0.0.1:" + bigQuery.service.port();
-    return Map.of(
-        "type",
-        "bigquery",
-        "options",
+    return with(Map.of("authType", "ACCESS_TOKEN", "gcpAccessToken", token));
+  }
+
+  private static Map<String, Object> with(Map<String, String> signIn) {
+    Map<String, String> options = new HashMap<>(signIn);
+    options.putAll(
         Map.of(
             "projectId",
             "test",
             "location",
             "EU",
             "endpoint",
-            endpoint,
-            "authType",
-            "ACCESS_TOKEN",
-            "gcpAccessToken",
-            token));
+            "http://127.0.0.1:" + bigQuery.service.port()));
+    return Map.of("type", "bigquery", "options", options);
   }
 }

@@ -103,6 +103,7 @@ final class Catalog {
 
   synchronized ObjectNode get(List<String> table) throws SQLException {
     ObjectNode resource = extras(table).patched.deepCopy();
+    resource.put("type", "TABLE").set("tableReference", reference(table));
     JsonNode described = resource.path("schema").path("fields");
     ArrayNode fields =
         resource.put("etag", "e" + extras(table).patches).putObject("schema").putArray("fields");
@@ -144,6 +145,13 @@ final class Catalog {
     columns(table);
     database.run("DROP TABLE " + name(table));
     extras.remove(table);
+  }
+
+  static ObjectNode reference(List<String> table) {
+    return JSON.createObjectNode()
+        .put("projectId", "test")
+        .put("datasetId", table.get(0))
+        .put("tableId", table.get(1));
   }
 
   static String name(List<String> table) {

@@ -47,6 +47,8 @@ final class GoogleSql {
           "epoch",
           "\\bREGEXP_CONTAINS\\b",
           "regexp_matches",
+          "\\bJSON_VALUE\\b",
+          "exact_json_text",
           "\\bPARSE_JSON\\b",
           "json",
           "\\bTO_JSON_STRING\\b",

@@ -1,6 +1,7 @@
 package dev.lading.warehouse.bigquery;
 
 import static dev.lading.warehouse.standin.LoopbackService.JSON;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -8,17 +9,19 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lading.engine.Sql;
 import dev.lading.warehouse.bigquery.GoogleSql.Refusal;
 import dev.lading.warehouse.standin.Database;
+import dev.lading.warehouse.standin.Grammar;
 import dev.lading.warehouse.standin.LoopbackService;
 import dev.lading.warehouse.standin.LoopbackService.Answer;
 import dev.lading.warehouse.standin.LoopbackService.Request;
+import dev.lading.warehouse.standin.TokenEndpoint;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +39,7 @@ final class StandIn implements AutoCloseable {
   private static final int PAGE = 3;
 
   final LoopbackService service = new LoopbackService();
+  final TokenEndpoint tokens = new TokenEndpoint(service, TOKEN);
   final Catalog catalog = new Catalog(new Database());
   final List<JsonNode> started = new CopyOnWriteArrayList<>();
   final AtomicLong uploadedBytes = new AtomicLong();
@@ -43,8 +47,8 @@ final class StandIn implements AutoCloseable {
   /** What becomes of the next commits: {@code lost}, {@code unheard}, or a job's error reason. */
   final Queue<String> mishaps = new ConcurrentLinkedQueue<>();
 
-  /** The local file behind each object of Cloud Storage. */
-  final Map<String, Path> objects = new ConcurrentHashMap<>();
+  /** The local folder behind each folder of Cloud Storage. */
+  final Map<String, Path> buckets = new ConcurrentHashMap<>();
 
   private final Map<String, ObjectNode> jobs = new ConcurrentHashMap<>();
   private final Map<String, Database.Result> results = new ConcurrentHashMap<>();
@@ -60,29 +64,28 @@ final class StandIn implements AutoCloseable {
     route(
         "GET",
         BASE + "/datasets/([^/]+)",
-        request -> Answer.of(200, Map.of("id", dataset(request))));
+        request ->
+            Answer.of(
+                200,
+                Map.of(
+                    "datasetReference",
+                    Map.of("projectId", "test", "datasetId", dataset(request)))));
     route("GET", BASE + "/datasets/([^/]+)/tables", this::list);
+    route("GET", BASE + "/datasets/_results/tables/([^/]+)/data", this::results);
     route("GET", TABLE, request -> Answer.of(200, catalog.get(table(request))));
     route(
         "POST",
         BASE + "/datasets/([^/]+)/tables",
         request -> {
-          catalog.create(
-              List.of(dataset(request), request.json().at("/tableReference/tableId").asText()),
-              request.json());
-          return Answer.of(200, request.json());
+          List<String> table =
+              List.of(dataset(request), request.json().at("/tableReference/tableId").asText());
+          catalog.create(table, request.json());
+          return Answer.of(200, catalog.get(table));
         });
     route(
         "PATCH",
         TABLE,
         request -> {
-          if (!catalog
-              .get(table(request))
-              .get("etag")
-              .asText()
-              .equals(request.headers().getFirst("If-Match"))) {
-            return error(412, "conditionNotMet", "Precondition check failed.");
-          }
           catalog.patch(table(request), request.json());
           return Answer.of(200, catalog.get(table(request)));
         });
@@ -123,6 +126,7 @@ final class StandIn implements AutoCloseable {
         id.matches("[\\w-]{1,1024}") && sql.length() < 1 << 20,
         "Invalid job id, or the query is too large");
     job.withObject("/status").put("state", "RUNNING");
+    job.withObject("/statistics").put("creationTime", Long.toString(System.currentTimeMillis()));
     if (jobs.putIfAbsent(id, job.deepCopy()) != null) {
       return error(409, "duplicate", "Already Exists: Job test:" + id);
     }
@@ -142,6 +146,8 @@ final class StandIn implements AutoCloseable {
         GoogleSql.require(
             !job.at("/configuration/query/useLegacySql").asBoolean(true), "This is not legacy SQL");
         results.put(id, GoogleSql.run(catalog, sql));
+        job.withObject("/configuration/query")
+            .set("destinationTable", Catalog.reference(List.of("_results", id)));
         if (sql.startsWith("INSERT")) {
           job.withObject("/statistics/query")
               .put("numDmlAffectedRows", Long.toString(results.get(id).changed()));
@@ -162,7 +168,10 @@ final class StandIn implements AutoCloseable {
             load.at("/destinationTable/tableId").asText());
     List<List<String>> columns = catalog.columns(table);
     List<Path> files = new ArrayList<>();
-    load.path("sourceUris").forEach(uri -> files.add(objects.get(uri.asText())));
+    for (JsonNode uri : load.path("sourceUris")) {
+      int name = uri.asText().lastIndexOf('/') + 1;
+      files.add(buckets.get(uri.asText().substring(0, name)).resolve(uri.asText().substring(name)));
+    }
     if (content != null) {
       files.add(Files.write(Files.createTempFile("bigquery", ".data"), content));
     }
@@ -177,19 +186,21 @@ final class StandIn implements AutoCloseable {
             "Lists are records without inference");
         source = "BY NAME FROM read_parquet([%s])".formatted(Sql.texts(files));
       } else {
+        String quote = load.path("quote").asText("\"");
         GoogleSql.require(
-            load.path("allowQuotedNewlines").asBoolean(), "Missing close quote character");
+            quote.isEmpty() || load.path("allowQuotedNewlines").asBoolean(),
+            "Missing close quote character");
         source =
-            "FROM read_csv([%s], auto_detect = false, header = %s, delim = %s, quote = '\"', escape = '\"', allow_quoted_nulls = false, columns = {%s})"
-                .formatted(
-                    Sql.texts(files),
-                    load.path("skipLeadingRows").asInt() == 1,
-                    Sql.text(load.get("fieldDelimiter").asText()),
-                    String.join(
-                        ", ",
-                        columns.stream()
-                            .map(column -> column.get(0) + ": " + Sql.text(column.get(1)))
-                            .toList()));
+            files.stream()
+                .map(
+                    file ->
+                        Grammar.readingCsv(
+                            file,
+                            Sql.text(load.get("fieldDelimiter").asText()),
+                            quote,
+                            load.path("skipLeadingRows").asInt() == 1,
+                            columns.size()))
+                .collect(joining(" UNION ALL "));
       }
       return catalog.database.run("INSERT INTO " + Catalog.name(table) + " " + source).changed();
     } catch (SQLException e) {
@@ -222,7 +233,10 @@ final class StandIn implements AutoCloseable {
 
   private Answer results(Request request) {
     Database.Result result = results.get(request.path().group(1));
-    ObjectNode page = JSON.createObjectNode().put("jobComplete", true);
+    ObjectNode page =
+        JSON.createObjectNode()
+            .put("jobComplete", true)
+            .put("totalRows", Integer.toString(result.rows().size()));
     ArrayNode fields = page.withObject("/schema").putArray("fields");
     for (int column = 0; column < result.names().size(); column++) {
       fields.add(Catalog.field(result.names().get(column), result.types().get(column)));
@@ -233,7 +247,7 @@ final class StandIn implements AutoCloseable {
         String value = row.get(column);
         boolean isInstant =
             value != null && fields.get(column).get("type").asText().equals("TIMESTAMP");
-        cells.addObject().put("v", isInstant ? micros(value) : value);
+        cells.addObject().put("v", isInstant ? seconds(value) : value);
       }
     }
     return Answer.of(200, page);
@@ -243,7 +257,10 @@ final class StandIn implements AutoCloseable {
     ObjectNode page = JSON.createObjectNode();
     for (String table :
         page(catalog.database.tables(dataset(request)), request, page, "nextPageToken")) {
-      page.withArray("tables").addObject().putObject("tableReference").put("tableId", table);
+      page.withArray("tables")
+          .addObject()
+          .put("type", "TABLE")
+          .set("tableReference", Catalog.reference(List.of(request.path().group(1), table)));
     }
     return Answer.of(200, page);
   }
@@ -279,11 +296,13 @@ final class StandIn implements AutoCloseable {
     return List.of(request.path().group(1), request.path().group(2));
   }
 
-  private static String micros(String timestamp) {
+  private static String seconds(String timestamp) {
     Instant time =
         OffsetDateTime.parse(timestamp.replace(' ', 'T').replaceFirst("([+-]\\d\\d)$", "$1:00"))
             .toInstant();
-    return Long.toString(ChronoUnit.MICROS.between(Instant.EPOCH, time));
+    return BigDecimal.valueOf(time.getNano(), 9)
+        .add(BigDecimal.valueOf(time.getEpochSecond()))
+        .toPlainString();
   }
 
   private static Answer error(int status, String reason, String message) {

@@ -4,6 +4,7 @@ import dev.lading.warehouse.standin.Database.Result;
 import dev.lading.warehouse.standin.LoopbackService;
 import dev.lading.warehouse.standin.LoopbackService.Answer;
 import dev.lading.warehouse.standin.LoopbackService.Request;
+import dev.lading.warehouse.standin.TokenEndpoint;
 import dev.lading.warehouse.standin.Traffic;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ final class DatabricksStandIn implements AutoCloseable {
   private static final String API = "/api/2.0/sql";
 
   final LoopbackService service = new LoopbackService();
+  final TokenEndpoint tokens = new TokenEndpoint(service, "s3cret");
   final Traffic traffic = new Traffic();
   final Workspace workspace;
 
@@ -39,6 +41,13 @@ final class DatabricksStandIn implements AutoCloseable {
   DatabricksStandIn(Path folder) throws IOException, SQLException {
     workspace = new Workspace(folder);
     service
+        .route(
+            "GET",
+            "/oidc/\\.well-known/oauth-authorization-server",
+            request ->
+                Answer.of(
+                    200,
+                    Map.of("authorization_endpoint", tokens.url(), "token_endpoint", tokens.url())))
         .route("GET", ".*/\\.well-known/.*", request -> Answer.of(404, Map.of()))
         .route("POST", API + "/warehouses/\\w+/sessions", this::logIn)
         .route("DELETE", API + "/(sessions|statements)/.*", request -> Answer.of(200, Map.of()))

@@ -8,8 +8,12 @@ import dev.lading.report.Report;
 import dev.lading.transform.TaskContract;
 import dev.lading.warehouse.CopyingContract;
 import dev.lading.warehouse.databricks.DatabricksStandIn.Mishap;
+import dev.lading.warehouse.standin.TokenEndpoint;
 import dev.lading.warehouse.standin.Traffic;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -21,6 +25,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The real driver, against a stand-in. */
 class DatabricksTest extends CopyingContract implements TaskContract {
+  /** The driver's own switch, without which OAuth goes to port 443 whatever the url says. */
+  private static final String TEST_MODE = "isFakeServiceTest";
+
   private static DatabricksStandIn databricks;
 
   @BeforeAll
@@ -58,6 +65,23 @@ class DatabricksTest extends CopyingContract implements TaskContract {
   @Override
   protected void loseNextCommitAnswer(boolean landed) {
     databricks.mishaps.put("BEGIN ATOMIC", landed ? Mishap.ANSWER_LOST : Mishap.REQUEST_LOST);
+  }
+
+  @Override
+  protected Map<String, Object> reading(String url, Path objects) {
+    databricks.workspace.externalLocations.put(url, objects);
+    return with(Map.of("token", "s3cret", "externalLocation", url));
+  }
+
+  @Test
+  void scriptThatIsPostedTwiceStagesEachRowOnce() {
+    databricks.mishaps.put("INSERT OVERWRITE", Mishap.POSTED_TWICE);
+
+    rig.table("t", "loader: native", ID_AND_NAME, "filter: id > 0")
+        .land("t_1.csv", "id,name", "1,a")
+        .load();
+
+    assertThat(rig.rows("SELECT id FROM @t")).containsExactly("1");
   }
 
   @ParameterizedTest
@@ -107,13 +131,64 @@ class DatabricksTest extends CopyingContract implements TaskContract {
   }
 
   @Test
-  void rowPolicyIsRefusedBeforeAnyRowIsVisible() {
-    rig.table("t", "", ID_AND_NAME, "rls: [{name: few, predicate: id < 5, grants: ['group:a']}]");
+  void rowPoliciesFilterAViewThatFollowsTheYamlAndHasTheGrants() {
+    Rig reader = other("r3ader");
+    filtered("id < 5").land("t_1.csv", "id,name", "1,a", "7,b").load();
+    assertThat(reader.rows("SELECT * FROM @t_rls")).containsExactly("1,a");
+    assertThat(rig.rows("SELECT * FROM @t_rls")).isEmpty();
 
-    Report report = rig.land("t_1.csv", "id,name", "1,a").attempt();
+    filtered("id > 5").land("t_2.csv", "id,name", "2,c").load();
 
-    assertThat(report.problems().get(0).message()).contains("cannot apply rls");
-    assertThat(rig.rows("SELECT id FROM @t")).isEmpty();
+    assertThat(reader.rows("SELECT * FROM @t_rls")).containsExactly("7,b");
+    assertThat(
+            rig.rows(
+                "SELECT DISTINCT table_name FROM information_schema.table_privileges WHERE table_schema = '"
+                    + rig.domain
+                    + "'"))
+        .containsExactly("t_rls");
+  }
+
+  @Test
+  void rowPolicyThatAReaderCouldGoAroundFailsTheLoad() {
+    rig.table("t", "", ID_AND_NAME, "acl: [{role: SELECT, grants: ['group:readers']}]")
+        .land("t_1.csv", "id,name", "1,a")
+        .load();
+
+    Report report = filtered("id < 5").land("t_2.csv", "id,name", "7,b").attempt();
+
+    assertThat(report.problems().get(0).message()).contains("readers may read all of");
+    assertThat(rig.rows("SELECT id FROM @t")).containsExactly("1");
+  }
+
+  @AfterEach
+  void leaveTheDriversTestMode() {
+    System.clearProperty(TEST_MODE);
+  }
+
+  @Test
+  void servicePrincipalSignsInWithItsSecretOrItsKey() throws Exception {
+    System.setProperty(TEST_MODE, "true");
+    Path key = Files.writeString(folder.resolve("key.pem"), TokenEndpoint.privateKey());
+    Map<String, String> secret =
+        Map.of("OAuth2ClientId", "lading", "OAuth2Secret", TokenEndpoint.SECRET);
+    Map<String, String> pair =
+        Map.of("OAuth2ClientId", "lading", "Auth_JWT_Key_File", key.toString(), "Auth_KID", "1");
+
+    for (Map<String, String> options : List.of(secret, pair)) {
+      assertThat(
+              new Rig(folder.resolve("other"), rig.domain, with(options))
+                  .rows("SELECT CURRENT_USER()"))
+          .containsExactly(Workspace.OWNER);
+    }
+    Cli.Result refused =
+        new Rig(
+                folder.resolve("other"),
+                rig.domain,
+                with(Map.of("OAuth2ClientId", "lading", "OAuth2Secret", "wr0ng")))
+            .land("t_1.csv", "id", "1")
+            .cli("autoload");
+    assertThat(refused.exitStatus()).as("%s", refused).isEqualTo(2);
+    assertThat(refused.toString()).doesNotContain("wr0ng");
   }
 
   @Test
@@ -141,10 +216,25 @@ class DatabricksTest extends CopyingContract implements TaskContract {
     return new Rig(folder.resolve(token), rig.domain, with(token)).table("t", "", ID_AND_NAME);
   }
 
+  private Rig filtered(String predicate) {
+    return rig.table(
+        "t",
+        "",
+        ID_AND_NAME,
+        "acl: [{role: SELECT, grants: ['group:readers']}]",
+        "rls: [{name: few, predicate: " + predicate + ", grants: ['group:readers', 'user:ann']}]");
+  }
+
   private static Map<String, Object> with(String token) {
-    String url =
+    return with(Map.of("token", token));
+  }
+
+  private static Map<String, Object> with(Map<String, String> more) {
+    Map<String, String> options = new HashMap<>(more);
+    options.put(
+        "url",
         "jdbc:databricks://127.0.0.1:%s;ssl=0;AuthMech=3;httpPath=/sql/1.0/warehouses/abc123;UseThriftClient=0;EnableTelemetry=0;EnableThriftNativeMetadata=0"
-            .formatted(databricks.service.port());
-    return Map.of("type", "jdbc", "options", Map.of("url", url, "token", token));
+            .formatted(databricks.service.port()));
+    return Map.of("type", "jdbc", "options", options);
   }
 }

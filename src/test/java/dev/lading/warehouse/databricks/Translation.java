@@ -14,6 +14,9 @@ final class Translation {
   static final String CATALOG =
       """
       CREATE MACRO parse_json(text) AS CAST(text AS JSON);
+      CREATE MACRO variant_get(object, path, type) AS exact_json_text(object, path);
+      CREATE TABLE unity_table_privileges (table_schema TEXT, table_name TEXT, privilege_type TEXT, grantee TEXT);
+      CREATE MACRO is_account_group_member(name) AS name = getvariable('user') || 's';
       CREATE VIEW unity_tables AS SELECT lower(schema_name) AS table_schema,
         lower(table_name) AS table_name, comment FROM duckdb_tables();
       CREATE VIEW unity_columns AS SELECT lower(schema_name) AS table_schema,
@@ -24,10 +27,18 @@ final class Translation {
       FROM duckdb_columns()""";
 
   private static final Set<String> FUNCTIONS =
-      Set.of("PARSE_JSON", "TO_JSON", "UNIX_SECONDS", "REGEXP_LIKE", "CURRENT_CATALOG");
+      Set.of(
+          "VARIANT_GET",
+          "CURRENT_USER",
+          "IS_ACCOUNT_GROUP_MEMBER",
+          "PARSE_JSON",
+          "TO_JSON",
+          "UNIX_SECONDS",
+          "REGEXP_LIKE",
+          "CURRENT_CATALOG");
   private static final Pattern CSV =
       Pattern.compile(
-          "(?s)'header' = 'false'.*'multiLine' = 'true'.*'escape' = '\"', 'mode' = 'FAILFAST', 'sep' = (.*)");
+          "(?s)'header' = 'false'.*'multiLine' = 'true'.*'escape' = '\"', 'mode' = 'FAILFAST', 'sep' = (.*), 'skipRows' = '([01])'");
 
   private Translation() {}
 
@@ -39,13 +50,19 @@ final class Translation {
             .replace("TO_JSON(", "concat(")
             .replace("UNIX_SECONDS(", "epoch(")
             .replace("REGEXP_LIKE(", "regexp_matches(")
+            .replace("CURRENT_USER()", "getvariable('user')")
             .replace("CURRENT_CATALOG()", "'main'")
-            .replaceAll("information_schema\\.(tables|columns)", "unity_$1"));
+            .replaceAll("information_schema\\.(tables|columns|table_privileges)", "unity_$1"));
   }
 
   static String parquet(VendorSql sql, String select, Path file) {
     return "BY NAME SELECT %s FROM read_parquet(%s)"
         .formatted(of(sql, select), Sql.text(file.toString()));
+  }
+
+  static String text(VendorSql sql, String select, Path file) {
+    return "BY NAME SELECT %s FROM (%s) AS lines(value)"
+        .formatted(of(sql, select), Grammar.readingLines(file));
   }
 
   /** It knows only the options that change no value: the defaults do. */
@@ -54,7 +71,7 @@ final class Translation {
     if (!known.matches()) {
       throw new UnsupportedOperationException("unknown options: " + options);
     }
-    return Grammar.readingCsv(file, known.group(1), width);
+    return Grammar.readingCsv(file, known.group(1), "\"", known.group(2).equals("1"), width);
   }
 
   static SQLException failure(SQLException duckDb) {

@@ -2,6 +2,7 @@ package dev.lading.warehouse.databricks;
 
 import static dev.lading.warehouse.standin.Grammar.changed;
 
+import dev.lading.engine.Sql;
 import dev.lading.warehouse.standin.Database;
 import dev.lading.warehouse.standin.Database.Result;
 import dev.lading.warehouse.standin.Grammar;
@@ -17,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,6 +30,9 @@ final class Workspace implements AutoCloseable {
   static final String OWNER = "owner";
   private static final String PROPERTIES = " TBLPROPERTIES \\(([^)]*)\\)";
   private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
+
+  /** The folder that stands for each URL. */
+  final Map<String, Path> externalLocations = new ConcurrentHashMap<>();
 
   private final Path folder;
   private final Database database = new Database();
@@ -46,13 +51,14 @@ final class Workspace implements AutoCloseable {
     run(Translation.CATALOG);
     statements
         .on("SET TIME ZONE <text>|SET ANSI_MODE = true", call -> changed(0))
+        .on("INSERT OVERWRITE <table> (.*)", this::overwrite)
         .on("(WITH|SELECT|INSERT|UPDATE|DELETE|MERGE) .*", this::translated)
         .on("BEGIN ATOMIC (.*); END", this::script)
         .on("PUT <text> INTO <text> OVERWRITE", call -> transfer("PUT", call, 2))
         .on("REMOVE <text>", call -> transfer("REMOVE", call, 1))
         .on(
             "COPY INTO <table> (?:BY POSITION FROM|FROM \\(SELECT (.*) FROM) <text>\\)?"
-                + " FILEFORMAT = (\\w+) FORMAT_OPTIONS \\((.*)\\)",
+                + " FILEFORMAT = (\\w+)(?: FILES = \\(([^)]*)\\))? FORMAT_OPTIONS \\((.*)\\)",
             this::copy);
     ddl("CREATE VOLUME IF NOT EXISTS <table>", this::createVolume);
     ddl("DROP VOLUME IF EXISTS <table>", this::dropVolume);
@@ -63,7 +69,13 @@ final class Workspace implements AutoCloseable {
     ddl("ALTER TABLE <table> ((ADD|DROP) COLUMN <name>.*|ALTER .* NOT NULL)", this::translated);
     ddl("ALTER TABLE <table> ALTER COLUMN <name> TYPE (.*)", this::widen);
     ddl("ALTER TABLE <table> SET TAGS \\(.*\\)", call -> changed(0));
-    ddl("GRANT (?:USE SCHEMA ON SCHEMA|\\w+ ON TABLE) \\S+ TO <name>", this::grant);
+    ddl(
+        "GRANT (?:USE SCHEMA ON SCHEMA \\S+|(\\w+) ON TABLE <name>\\.<name>) TO <name>",
+        this::grant);
+    ddl("CREATE VIEW IF NOT EXISTS <table> AS SELECT .*", this::translated);
+    ddl(
+        "ALTER VIEW (.*)",
+        call -> run(Translation.of(call.sql(), "CREATE OR REPLACE VIEW " + call.bare(1))));
     scripted
         .on("DECLARE (\\w+) BIGINT DEFAULT (0)", call -> assign(call, call.bare(2)))
         .on("SET (\\w+) = (.*)", call -> assign(call, evaluate(call, 2)))
@@ -77,6 +89,7 @@ final class Workspace implements AutoCloseable {
 
   synchronized Object execute(String user, String sql) throws IOException, SQLException {
     try {
+      run("SET VARIABLE user = " + Sql.text(user));
       return statements.run(user, VendorSql.of(sql.replaceAll("\\$\\{.*?}", ""), '`', false));
     } catch (SQLException e) {
       throw e.getSQLState() == null ? Translation.failure(e) : e;
@@ -185,9 +198,15 @@ final class Workspace implements AutoCloseable {
   }
 
   private Result grant(Call<String> call) throws SQLException {
-    return call.value(1).equals("readers")
+    if (!call.value(4).equals("readers")) {
+      fail("42704", "[PRINCIPAL_DOES_NOT_EXIST] " + call.value(4));
+    }
+    return call.bare(1) == null
         ? changed(0)
-        : fail("42704", "[PRINCIPAL_DOES_NOT_EXIST] " + call.value(1));
+        : run(
+            "INSERT INTO unity_table_privileges VALUES (%s)"
+                .formatted(
+                    Sql.texts(List.of(call.value(2), call.value(3), call.bare(1), call.value(4)))));
   }
 
   private Result createVolume(Call<String> call) throws IOException {
@@ -205,20 +224,45 @@ final class Workspace implements AutoCloseable {
     return new Transfer(operation, call.value(place), place == 1 ? null : call.value(1));
   }
 
+  private Result overwrite(Call<String> call) throws SQLException {
+    run("DELETE FROM " + call.forDuckDb(1));
+    return run(Translation.of(call.sql(), "INSERT INTO " + call.bare(1) + " " + call.bare(2)));
+  }
+
   private Result copy(Call<String> call) throws SQLException {
-    String table = call.forDuckDb(1);
-    if (!copied.add(table + call.value(3))) {
-      return changed(0);
+    if (call.bare(5) == null) {
+      return changed(copy(call, file(call.value(3))));
     }
-    int width = run("FROM " + table + " LIMIT 0").names().size();
-    Path file = file(call.value(3));
-    return run(
-        "INSERT INTO %s %s"
-            .formatted(
-                table,
-                call.bare(4).equals("PARQUET")
-                    ? Translation.parquet(call.sql(), call.bare(2), file)
-                    : Translation.csv(call.forDuckDb(5), file, width)));
+    Path location = externalLocations.get(call.value(3));
+    String[] names = call.bare(5).split(", ", -1);
+    if (location == null || names.length > 1000) {
+      fail("42501", "[INSUFFICIENT_PERMISSIONS] " + call.value(3));
+    }
+    long rows = 0;
+    for (String name : names) {
+      rows += copy(call, location.resolve(call.sql().value(name)));
+    }
+    return changed(rows);
+  }
+
+  private long copy(Call<String> call, Path file) throws SQLException {
+    String table = call.forDuckDb(1);
+    if (Grammar.isPacked(file) != file.toString().endsWith(".gz")) {
+      fail("KD001", "[FAILED_READ_FILE] Only its name tells that a file is packed.");
+    }
+    if (!copied.add(table + file)) {
+      return 0;
+    }
+    String rows =
+        switch (call.bare(4)) {
+          case "PARQUET" -> Translation.parquet(call.sql(), call.bare(2), file);
+          case "TEXT" -> Translation.text(call.sql(), call.bare(2), file);
+          case "CSV" ->
+              Translation.csv(
+                  call.forDuckDb(6), file, run("FROM " + table + " LIMIT 0").names().size());
+          default -> throw new UnsupportedOperationException("unknown format: " + call.bare(4));
+        };
+    return run("INSERT INTO " + table + " " + rows).changed();
   }
 
   private boolean has(String table, String property) {

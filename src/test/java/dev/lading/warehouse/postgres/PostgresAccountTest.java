@@ -13,6 +13,11 @@ class PostgresAccountTest extends AccountContract {
   }
 
   @Override
+  protected boolean readsParquet() {
+    return false;
+  }
+
+  @Override
   protected String json(String column) {
     return column;
   }

@@ -55,6 +55,11 @@ class PostgresTest extends RemoteContract implements TaskContract {
   }
 
   @Override
+  protected boolean readsParquet() {
+    return false;
+  }
+
+  @Override
   protected String json(String column) {
     return column;
   }

@@ -39,6 +39,7 @@ final class Account implements AutoCloseable {
   private final Grammar<Session> grammar = new Grammar<>();
   private final Map<String, Session> temporaryTables = new HashMap<>();
   private final Set<String> copied = new HashSet<>();
+  private final Set<String> masked = new HashSet<>();
   private final Set<String> grants = new HashSet<>();
   private final Map<String, String> policies = new HashMap<>();
   private final Map<String, String> policyOfTable = new HashMap<>();
@@ -65,6 +66,9 @@ final class Account implements AutoCloseable {
         .on("BEGIN TRANSACTION", this::begin)
         .on("COMMIT|ROLLBACK", call -> end(call.bare(0)))
         .on("SELECT policy_name FROM TABLE\\(.*?=> <text>.*", this::attachedPolicy)
+        .on(
+            "SELECT COUNT\\(\\*\\) FROM TABLE\\(.*?=> <text>.* ref_column_name = <text>",
+            call -> run("SELECT " + (masked.contains(call.value(1) + call.value(2)) ? 1 : 0)))
         .on("(WITH|SELECT|INSERT|UPDATE|DELETE|MERGE) .*", this::manipulate)
         .on("PUT <text> <text> AUTO_COMPRESS = FALSE OVERWRITE = TRUE", this::put)
         .on(
@@ -83,6 +87,9 @@ final class Account implements AutoCloseable {
     ddl(
         "ALTER TABLE <table> (DROP ROW ACCESS POLICY \\S+, )?ADD ROW ACCESS POLICY <table> ON .*",
         this::attach);
+    ddl(
+        "ALTER TABLE <table> ALTER COLUMN <name> SET MASKING POLICY \\w+",
+        call -> changed(masked.add(call.forDuckDb(1) + call.value(2)) ? 1 : 0));
     ddl("DROP ROW ACCESS POLICY IF EXISTS <table>", this::dropPolicy);
   }
 

@@ -7,9 +7,11 @@ import dev.lading.warehouse.standin.Database.Result;
 import dev.lading.warehouse.standin.LoopbackService;
 import dev.lading.warehouse.standin.LoopbackService.Answer;
 import dev.lading.warehouse.standin.LoopbackService.Request;
+import dev.lading.warehouse.standin.TokenEndpoint;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,6 +28,8 @@ import java.util.stream.IntStream;
 /** Speaks to the real driver for an {@link Account}. A request that comes again runs only once. */
 final class SnowflakeStandIn implements AutoCloseable {
   static final String PASSWORD = "s3cret";
+
+  static final String TOKEN = "t0ken";
 
   private static final Map<String, Integer> STATEMENT_TYPES =
       Map.of("INSERT", 0x3100, "UPDATE", 0x3200, "DELETE", 0x3300, "MERGE", 0x3400, "COPY", 0x3600);
@@ -45,6 +49,7 @@ final class SnowflakeStandIn implements AutoCloseable {
           "YYYY-MM-DD HH24:MI:SS.FF6TZH:TZM");
 
   final LoopbackService service = new LoopbackService();
+  final TokenEndpoint tokens = new TokenEndpoint(service, TOKEN);
   final Account account;
   final AtomicReference<Mishap> nextCommit = new AtomicReference<>();
   volatile JsonNode lastLogin;
@@ -72,9 +77,17 @@ final class SnowflakeStandIn implements AutoCloseable {
             });
   }
 
-  private Answer logIn(Request request) {
+  private Answer logIn(Request request) throws GeneralSecurityException {
     lastLogin = request.json().get("data");
-    if (!lastLogin.path("PASSWORD").asText().equals(PASSWORD) && !lastLogin.has("TOKEN")) {
+    String given = lastLogin.path("TOKEN").asText();
+    boolean known =
+        switch (lastLogin.path("AUTHENTICATOR").asText("")) {
+          case "" -> lastLogin.path("PASSWORD").asText().equals(PASSWORD);
+          case "SNOWFLAKE_JWT" -> TokenEndpoint.isSigned(given);
+          case "OAUTH", "PROGRAMMATIC_ACCESS_TOKEN" -> given.equals(TOKEN);
+          default -> false;
+        };
+    if (!known) {
       return failure(new SQLException("Incorrect username or password.", "08001", 390100));
     }
     String token = UUID.randomUUID().toString();

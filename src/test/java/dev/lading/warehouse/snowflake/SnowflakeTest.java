@@ -1,32 +1,28 @@
 package dev.lading.warehouse.snowflake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lading.cli.Cli;
 import dev.lading.load.Rig;
 import dev.lading.report.Report;
-import dev.lading.schema.Column;
-import dev.lading.schema.DataType.Scalar;
-import dev.lading.schema.TableName;
 import dev.lading.transform.TaskContract;
 import dev.lading.warehouse.CopyingContract;
-import dev.lading.warehouse.Originals;
-import dev.lading.warehouse.TableLoad;
-import dev.lading.warehouse.Target;
 import dev.lading.warehouse.snowflake.SnowflakeStandIn.Mishap;
+import dev.lading.warehouse.standin.TokenEndpoint;
 import dev.lading.warehouse.standin.Traffic;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyPairGenerator;
 import java.util.Base64;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The real driver, against a stand-in. */
 class SnowflakeTest extends CopyingContract implements TaskContract {
@@ -121,31 +117,21 @@ class SnowflakeTest extends CopyingContract implements TaskContract {
     assertThat(rig.rows("SELECT * FROM @t")).containsExactly("1.25");
   }
 
+  @Override
+  protected Map<String, Object> reading(String url, Path objects) {
+    snowflake.account.externalStages.put("@raw.landing", objects);
+    return with(Map.of("externalStage", "raw.landing", "externalStageUrl", url));
+  }
+
   @Test
-  void nativeLoadReadsABucketThroughItsExternalStage() throws Exception {
-    snowflake.account.externalStages.put("@raw.landing", folder);
-    Path object = Files.writeString(folder.resolve("t_1.csv"), "id\n1\n2\n");
-    Originals originals =
-        new Originals(
-            List.of(new Originals.File("s3://drop/in/t_1.csv", object)), ',', true, List.of("id"));
-    Target target =
-        Target.appending(new TableName(rig.domain, "t"), List.of(new Column("id", Scalar.LONG)), 0);
-    traffic().clear();
+  void maskedColumnGetsNoSiblingThatWouldShowItsValues() {
+    rig.land("t_1.csv", "id,pin", "1,7").load();
+    administer("ALTER TABLE @t ALTER COLUMN \"PIN\" SET MASKING POLICY hidden");
 
-    long rows =
-        other(Map.of("externalStage", "raw.landing", "externalStageUrl", "s3://drop/in"))
-            .inWarehouse(
-                warehouse -> {
-                  try (TableLoad load = warehouse.begin(target)) {
-                    return load.handOver(originals);
-                  } catch (Originals.UnfitException e) {
-                    throw new AssertionError(e);
-                  }
-                });
+    Report report = rig.land("t_2.csv", "id,pin", "2,007").attempt();
 
-    assertThat(rows).isEqualTo(2);
-    assertThat(traffic().uploadedBytes()).hasValue(0);
-    assertThat(object).exists();
+    assertThat(report.problems().get(0).message()).contains("PIN", "masking policy");
+    assertThat(rig.rows("SELECT * FROM @t")).containsExactly("1,7,t_1.csv");
   }
 
   @Test
@@ -163,25 +149,49 @@ class SnowflakeTest extends CopyingContract implements TaskContract {
   void accessTokenTakesThePlaceOfThePassword() {
     rig.table("t", "", ID_AND_NAME).land("t_1.csv", "id,name", "1,a");
 
-    assertThat(rig.cli("autoload", "--accessToken", "t0ken").exitStatus()).isZero();
+    assertThat(rig.cli("autoload", "--accessToken", SnowflakeStandIn.TOKEN).exitStatus()).isZero();
     assertThat(snowflake.lastLogin.path("AUTHENTICATOR").asText()).isEqualTo("OAUTH");
-    assertThat(snowflake.lastLogin.path("TOKEN").asText()).isEqualTo("t0ken");
+    assertThat(snowflake.lastLogin.path("TOKEN").asText()).isEqualTo(SnowflakeStandIn.TOKEN);
     assertThat(snowflake.lastLogin.has("PASSWORD")).isFalse();
   }
 
-  @Test
-  void keyFileSignsTheLogin() throws Exception {
-    byte[] key = KeyPairGenerator.getInstance("RSA").generateKeyPair().getPrivate().getEncoded();
-    String pem =
-        "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
-            .formatted("PRIVATE KEY", Base64.getMimeEncoder().encodeToString(key));
-    Path file = Files.writeString(folder.resolve("key.p8"), pem);
+  @ParameterizedTest
+  @CsvSource({
+    "snowflake_jwt,             private_key_file,   SNOWFLAKE_JWT",
+    "snowflake_jwt,             private_key_base64, SNOWFLAKE_JWT",
+    "oauth,                     token,              OAUTH",
+    "programmatic_access_token, token,              PROGRAMMATIC_ACCESS_TOKEN",
+    "oauth_client_credentials,  oauthClientSecret,  OAUTH"
+  })
+  void eachWayToLogInIsAccepted(String authenticator, String option, String heard)
+      throws Exception {
+    String key = TokenEndpoint.privateKey();
+    Map<String, String> secrets =
+        Map.of(
+            "private_key_file",
+            Files.writeString(folder.resolve("key.p8"), key).toString(),
+            "private_key_base64",
+            Base64.getEncoder().encodeToString(key.getBytes(UTF_8)),
+            "token",
+            SnowflakeStandIn.TOKEN,
+            "oauthClientSecret",
+            TokenEndpoint.SECRET);
+    Rig other =
+        other(
+            Map.of(
+                "authenticator",
+                authenticator,
+                option,
+                secrets.get(option),
+                "password",
+                "unused",
+                "oauthClientId",
+                "lading",
+                "oauthTokenRequestUrl",
+                snowflake.tokens.url()));
 
-    other(Map.of("authenticator", "snowflake_jwt", "private_key_file", file.toString()))
-        .rows("SELECT 1");
-
-    assertThat(snowflake.lastLogin.path("AUTHENTICATOR").asText()).isEqualTo("SNOWFLAKE_JWT");
-    assertThat(snowflake.lastLogin.path("TOKEN").asText().split("\\.", -1)).hasSize(3);
+    assertThat(other.rows("SELECT 1")).containsExactly("1");
+    assertThat(snowflake.lastLogin.path("AUTHENTICATOR").asText()).isEqualTo(heard);
   }
 
   private Rig governed(String predicate) {

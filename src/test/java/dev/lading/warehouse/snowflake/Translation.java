@@ -17,6 +17,7 @@ final class Translation {
   static final String CATALOG =
       """
       CREATE MACRO parse_json(text) AS CAST(text AS JSON);
+      CREATE MACRO get(object, key) AS exact_json_text(object, '$.' || key);
       CREATE VIEW snowflake_tables AS SELECT schema_name AS table_schema, table_name,
         estimated_size AS row_count, format('"{}"."{}"', schema_name, table_name) AS id
       FROM duckdb_tables();
@@ -26,11 +27,11 @@ final class Translation {
         END AS data_type) FROM information_schema.columns""";
 
   private static final Set<String> FUNCTIONS =
-      Set.of("NUMBER", "PARSE_JSON", "TO_JSON", "DATE_PART", "REGEXP_LIKE", "CURRENT_ROLE");
+      Set.of("NUMBER", "GET", "PARSE_JSON", "TO_JSON", "DATE_PART", "REGEXP_LIKE", "CURRENT_ROLE");
   private static final Pattern CSV =
       Pattern.compile(
           "TYPE = CSV FIELD_OPTIONALLY_ENCLOSED_BY = (\\S+) ESCAPE_UNENCLOSED_FIELD = NONE"
-              + " NULL_IF = \\(\\) FIELD_DELIMITER = (\\S+)( SKIP_HEADER = 1)?( SKIP_BLANK_LINES = TRUE)?");
+              + " FIELD_DELIMITER = (\\S+) SKIP_HEADER = ([01]) SKIP_BLANK_LINES = TRUE NULL_IF = \\(\\)");
 
   private Translation() {}
 
@@ -54,8 +55,11 @@ final class Translation {
     String path = Sql.text(file.toString());
     Matcher csv = CSV.matcher(format);
     if (select == null && csv.matches() && sql.value(csv.group(1)).equals("\"")) {
-      return Grammar.readingCsv(file, sql.forDuckDb(csv.group(2)), width)
-          + (csv.group(3) == null ? "" : " OFFSET 1");
+      return Grammar.readingCsv(
+          file, sql.forDuckDb(csv.group(2)), "\"", csv.group(3).equals("1"), width);
+    }
+    if (select == null && width == 1 && format.equals("TYPE = JSON NULL_IF = ()")) {
+      return Grammar.readingLines(file);
     }
     if (select != null
         && format.matches("TYPE = PARQUET USE_VECTORIZED_SCANNER = TRUE .*NULL_IF = \\(\\)")) {

@@ -12,6 +12,12 @@ import org.duckdb.DuckDBConnection;
 
 /** The DuckDB in memory on which a stand-in really runs its loads and its SQL. */
 public final class Database implements AutoCloseable {
+  /** What a flat object has at a path such as {@code $.key}. DuckDB's own would round a number. */
+  private static final String EXACT_JSON_TEXT =
+      """
+    CREATE MACRO exact_json_text(object, path) AS CASE WHEN json_type(object, path) = 'DOUBLE'
+      THEN regexp_extract(object, '"' || path[3:] || '": *([-0-9.]+)', 1) ELSE object ->> path END""";
+
   private final DuckDBConnection root;
 
   /**
@@ -29,6 +35,7 @@ public final class Database implements AutoCloseable {
     run(
         root,
         "SET GLOBAL autoinstall_known_extensions = false; SET GLOBAL threads = 1; SET GLOBAL TimeZone = 'UTC'");
+    run(root, EXACT_JSON_TEXT);
   }
 
   /** A session with transactions of its own. Two that change one row conflict at once. */

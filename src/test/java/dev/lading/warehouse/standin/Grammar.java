@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lading.engine.Sql;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -82,16 +85,33 @@ public final class Grammar<S> {
             });
   }
 
-  /** A query for the cells of a file that follows RFC 4180. The separator is a literal. */
-  public static String readingCsv(Path file, String separator, int width) {
-    return ("FROM read_csv(%s, auto_detect = false, header = false, new_line = '\\n',"
-            + " quote = '\"', escape = '\"', delim = %s, columns = {%s})")
+  /** A query for the cells of a file, which may be in gzip. The separator is a literal. */
+  public static String readingCsv(
+      Path file, String separator, String quote, boolean header, int width) {
+    return ("FROM read_csv(%1$s, auto_detect = false, header = %2$s, quote = %3$s, escape = %3$s,"
+            + " new_line = '\\n', allow_quoted_nulls = false, delim = %4$s, compression = '%5$s', columns = {%6$s})")
         .formatted(
             Sql.text(file.toString()),
+            header,
+            Sql.text(quote),
             separator,
+            isPacked(file) ? "gzip" : "none",
             IntStream.range(0, width)
                 .mapToObj(index -> "c" + index + ": 'VARCHAR'")
                 .collect(joining(", ")));
+  }
+
+  /** A query for the lines of a file, as the column {@code c0}. */
+  public static String readingLines(Path file) {
+    return readingCsv(file, "chr(1)", "", false, 1);
+  }
+
+  public static boolean isPacked(Path file) {
+    try (InputStream input = Files.newInputStream(file)) {
+      return input.read() == 0x1f;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public static Database.Result changed(long rows) {

@@ -1,0 +1,186 @@
+package dev.lading.load;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.lading.engine.Scratch;
+import dev.lading.engine.Session;
+import dev.lading.engine.Sql;
+import dev.lading.engine.StatementException;
+import dev.lading.error.LadingException;
+import dev.lading.project.Domain;
+import dev.lading.project.Table;
+import dev.lading.project.WriteStrategy;
+import dev.lading.storage.Content;
+import dev.lading.storage.Locations;
+import dev.lading.storage.StoredFile;
+import dev.lading.warehouse.Receipt;
+import dev.lading.warehouse.Receipt.Finding;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The audit rows that can only follow a commit: those for another warehouse, and the results of
+ * expectations that only warn. A hidden note is written before the commit and deleted after them,
+ * so that the next run makes good what a kill came between.
+ */
+final class OwedAudits {
+  private static final Pattern NOTE = Pattern.compile("\\.(.+)\\.([\\w-]+)\\.audit");
+
+  private final Context context;
+  private final Domain domain;
+  private final String folder;
+
+  /** A note is the rejects as Parquet, with this in its footer. */
+  record Note(
+      String runId,
+      String time,
+      @Nullable String scheduledDate,
+      List<Receipt.Audit> audits,
+      List<Finding> findings,
+      boolean wrote) {}
+
+  OwedAudits(Context context, Domain domain) {
+    this.context = context;
+    this.domain = domain;
+    this.folder = Locations.join(context.project().area("replay"), domain.name());
+  }
+
+  /**
+   * Comes before the commit.
+   *
+   * @param wrote whether the batch writes to the table, so that expectations run
+   */
+  void note(Destination destination, Receipt receipt, boolean wrote) {
+    if (!isOwed(destination, receipt, wrote)) {
+      return;
+    }
+    Note note =
+        new Note(
+            receipt.runId(),
+            receipt.time().toString(),
+            receipt.scheduledDate(),
+            receipt.audits(),
+            receipt.findings(),
+            wrote);
+    Receipt.Rejected rejects =
+        destination.auditTrail().leavesOut(receipt) ? receipt.rejects() : Receipt.Rejected.NONE;
+    try (Scratch scratch = context.scratch().part()) {
+      Path file = scratch.newFile();
+      destination
+          .warehouse
+          .session()
+          .execute(
+              "COPY (%s) TO %s (FORMAT parquet, KV_METADATA {note: %s})"
+                  .formatted(
+                      rejects.query(),
+                      Sql.text(file.toString()),
+                      Sql.text(new ObjectMapper().valueToTree(note).toString())));
+      context.storage().put(pathOf(destination, receipt), Content.of(file), null);
+    }
+  }
+
+  /**
+   * Comes after it. The rows are committed, so a failure must not keep their files from the
+   * archive.
+   */
+  void pay(Destination destination, Receipt receipt, boolean wrote, Consumer<String> warn) {
+    List<Finding> findings =
+        wrote ? destination.expectations.advise(destination.warehouse) : List.of();
+    findings.stream().filter(finding -> !finding.holds()).map(Finding::describe).forEach(warn);
+    if (isOwed(destination, receipt, wrote)) {
+      try {
+        destination.auditTrail().after(receipt, isActive() ? findings : List.of());
+        context.storage().find(pathOf(destination, receipt)).ifPresent(context.storage()::delete);
+      } catch (LadingException e) {
+        warn.accept(
+            "The rows are loaded, and a later run will write their audit rows. " + e.getMessage());
+      }
+    }
+  }
+
+  /**
+   * Pays what earlier runs left owing, and deletes the notes of batches that were not committed.
+   */
+  void settle(List<Table> tables) {
+    for (StoredFile file : context.storage().list(folder, false)) {
+      Matcher name = NOTE.matcher(file.name());
+      if (name.matches() && context.request().wants(domain.name(), name.group(1))) {
+        Table table =
+            tables.stream()
+                .filter(each -> each.name().equals(name.group(1)))
+                .findFirst()
+                .orElse(null);
+        try {
+          settle(file, name.group(1), table, name.group(2));
+        } catch (LadingException | StatementException e) {
+          context
+              .progress()
+              .announce("The audit rows in " + file.path() + " must wait. " + e.getMessage());
+        }
+      }
+    }
+  }
+
+  private void settle(StoredFile file, String name, @Nullable Table table, String batchId) {
+    Definition definition = new Definition(context.project(), domain, name, table, false);
+    Destination destination =
+        new Destination(
+            context, domain, name, definition, WriteStrategy.of(WriteStrategy.Type.APPEND));
+    if (!destination.warehouse.hasCommitted(batchId)) {
+      if (new Replays(context, domain).isAbandoned(file)) {
+        context.storage().delete(file);
+      }
+      return;
+    }
+    try (Scratch scratch = context.scratch().part()) {
+      // A copy, since DuckDB would take a folder's name for a pattern.
+      String copy =
+          Sql.text(
+              Files.copy(context.storage().fetch(file, scratch.folder()), scratch.newFile())
+                  .toString());
+      Session session = destination.warehouse.session();
+      String footer =
+          "SELECT decode(value) FROM parquet_kv_metadata(" + copy + ") WHERE key = 'note'";
+      Note note =
+          new ObjectMapper()
+              .readValue(session.query(footer, row -> row.getString(1)).get(0), Note.class);
+      String rows = "FROM read_parquet(" + copy + ", hive_partitioning = false)";
+      Receipt receipt =
+          new Receipt(
+              note.runId(),
+              batchId,
+              domain.name(),
+              Instant.parse(note.time()),
+              note.scheduledDate(),
+              List.of(),
+              new Receipt.Rejected("SELECT * " + rows, session.count("SELECT count(*) " + rows)),
+              note.audits(),
+              note.findings());
+      if (!isOwed(destination, receipt, note.wrote())) {
+        context.storage().delete(file);
+      }
+      pay(destination, receipt, note.wrote(), context.progress()::announce);
+    } catch (IOException e) {
+      throw LadingException.failure("Cannot read " + file.path(), e);
+    }
+  }
+
+  private boolean isOwed(Destination destination, Receipt receipt, boolean wrote) {
+    return destination.auditTrail().leavesOut(receipt)
+        || (wrote && isActive() && !destination.expectations.advisory().isEmpty());
+  }
+
+  private boolean isActive() {
+    return context.project().settings().auditActive();
+  }
+
+  private String pathOf(Destination destination, Receipt receipt) {
+    return Locations.join(folder, ".%s.%s.audit".formatted(destination.name, receipt.batchId()));
+  }
+}

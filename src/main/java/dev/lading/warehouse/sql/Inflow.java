@@ -1,0 +1,169 @@
+package dev.lading.warehouse.sql;
+
+import dev.lading.engine.Rows;
+import dev.lading.error.Fault;
+import dev.lading.error.LadingException;
+import dev.lading.project.WriteStrategy;
+import dev.lading.schema.Column;
+import dev.lading.schema.TableName;
+import dev.lading.warehouse.Local;
+import dev.lading.warehouse.Originals;
+import dev.lading.warehouse.Recipe;
+import dev.lading.warehouse.TableLoad;
+import dev.lading.warehouse.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a load's rows to where its strategy reads them, or straight into its table. */
+final class Inflow {
+  private final Backend backend;
+  private final Dialect dialect;
+  private final Stages stages;
+  private final Target target;
+  private final TableWrite write;
+  private final Fitting fitting;
+  private final List<Column> stored;
+  private @Nullable TableName stage;
+  private @Nullable String source;
+  private long added;
+
+  Inflow(Backend backend, Stages stages, Target target, TableWrite write) {
+    this.backend = backend;
+    this.dialect = backend.dialect();
+    this.stages = stages;
+    this.target = target;
+    this.write = write;
+    this.fitting = write.fitting();
+    this.stored = fitting.stored().columns();
+  }
+
+  /** The rows that wait, with the stored columns: a table's name or a query in brackets. */
+  @Nullable String source() {
+    return source;
+  }
+
+  long added() {
+    return added;
+  }
+
+  /** How many of the rows are in {@link #source}. */
+  long waiting() {
+    return source == null ? 0 : added;
+  }
+
+  long add(Rows rows, DoubleConsumer progress) throws Rows.UnprovedException {
+    if (write.takesRowsStraight()) {
+      write.clear();
+    } else if (stage == null) {
+      stage = newStage(uploaded(stored));
+      source = retyped(dialect, dialect.table(stage), uploaded(stored), stored);
+    }
+    long count =
+        upload(rows, target.columns(), fitting, stage == null ? target.table() : stage, progress);
+    added += count;
+    return count;
+  }
+
+  /** The query must see its target as it was, so then its rows wait in a stage. */
+  void select(TaskQuery query) {
+    String rows =
+        "SELECT %s FROM %s"
+            .formatted(
+                fitting.select(dialect, column -> query.value(dialect, column)), query.relation());
+    TableName into = target.table();
+    if (write.takesRowsStraight()
+        && (!query.mayReadTarget() || target.strategy().type() == WriteStrategy.Type.APPEND)) {
+      write.clear();
+    } else {
+      into = newStage(stored);
+      source = "(" + new Winners(dialect, fitting.stored()).of(dialect.table(into)) + ")";
+    }
+    added =
+        backend.run(new Step(Step.Kind.ADDS, dialect.filling(into, stored, rows), "run the query"));
+  }
+
+  TableLoad.Kept handOver(Originals originals, Recipe recipe) throws Originals.UnfitException {
+    try {
+      RecipeRows read = new NativeRows(backend, stages, originals).read(recipe);
+      RecipeRows rows = read.computed();
+      if (rows.repeatKeys()) {
+        throw new Originals.UnfitException(
+            "a key comes twice, and the warehouse does not keep the order of rows");
+      }
+      return new TableLoad.Kept(read.count(), take(rows.relation(), rows.count()));
+    } catch (LadingException e) {
+      if (e.fault() == Fault.REFUSED_FILE) {
+        throw new Originals.UnfitException(e.getMessage());
+      }
+      throw e;
+    }
+  }
+
+  long compute(Rows rows, Recipe recipe) throws Rows.UnprovedException {
+    List<Column> sent = Stream.concat(recipe.inputs().stream(), Recipe.ORDER.stream()).toList();
+    Fitting asSent = Fitting.unbound(backend, Target.appending(target.table(), sent, 0));
+    List<Column> columns = asSent.stored().columns();
+    TableName inputs = stages.create(uploaded(columns));
+    long count = upload(rows, sent, asSent, inputs, share -> {});
+    String relation = retyped(dialect, dialect.table(inputs), uploaded(columns), columns);
+    RecipeRows made =
+        new RecipeRows(backend, stages, recipe, Recipe.ORDER, relation, count).computed();
+    return take(made.winners(), made.count());
+  }
+
+  private long take(String relation, long count) {
+    source =
+        "(SELECT %s FROM %s AS n)"
+            .formatted(fitting.select(dialect, column -> dialect.column(column.name())), relation);
+    added = count;
+    return count;
+  }
+
+  private long upload(
+      Rows rows, List<Column> given, Fitting fit, TableName into, DoubleConsumer progress)
+      throws Rows.UnprovedException {
+    Dialect local = DuckDbDialect.TEMPORARY;
+    String select = fit.select(local, column -> local.quote(column.name()));
+    List<Column> columns = fit.stored().columns();
+    return rows.writeWith(
+        query -> {
+          String fitted = "(SELECT %s FROM (%s))".formatted(select, Local.renamed(query, given));
+          return backend.upload(
+              into,
+              uploaded(columns),
+              "SELECT * FROM " + retyped(local, fitted, columns, uploaded(columns)),
+              progress);
+        });
+  }
+
+  private TableName newStage(List<Column> columns) {
+    return backend.mode() == Backend.Mode.STAGED
+        ? stages.create(columns)
+        : stages.createLike(target.table(), columns);
+  }
+
+  private List<Column> uploaded(List<Column> columns) {
+    return columns.stream()
+        .map(each -> new Column(each.name(), dialect.uploaded(each.type())))
+        .toList();
+  }
+
+  /** A table or a query in brackets, with other types for its columns. */
+  private static String retyped(
+      Dialect spelling, String source, List<Column> from, List<Column> to) {
+    List<String> list = new ArrayList<>();
+    boolean differs = false;
+    for (int index = 0; index < from.size(); index++) {
+      String name = spelling.quote(from.get(index).name());
+      differs |= !from.get(index).type().equals(to.get(index).type());
+      list.add(
+          Fitting.cast(spelling, name, from.get(index).type(), to.get(index).type())
+              + " AS "
+              + name);
+    }
+    return differs ? "(SELECT %s FROM %s AS u)".formatted(String.join(", ", list), source) : source;
+  }
+}

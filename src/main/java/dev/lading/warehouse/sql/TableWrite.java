@@ -1,0 +1,80 @@
+package dev.lading.warehouse.sql;
+
+import dev.lading.warehouse.Target;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a load does to its table: the DDL and access rules, and then the hooks and the strategy. */
+final class TableWrite {
+  private final Backend backend;
+  private final Fitting fitting;
+  private final Target stored;
+  private final HookSteps hooks;
+  private final Strategies strategies;
+  private final Supplier<Transaction> transaction;
+  private boolean cleared;
+  private boolean written;
+
+  TableWrite(Backend backend, Fitting fitting, HookSteps hooks, Supplier<Transaction> transaction) {
+    Dialect dialect = backend.dialect();
+    this.backend = backend;
+    this.fitting = fitting;
+    this.stored = fitting.stored();
+    this.hooks = hooks;
+    this.transaction = transaction;
+    this.strategies =
+        new Strategies(
+            dialect,
+            dialect.table(stored.table()),
+            stored,
+            dialect.updatesSlowly() && fitting.fillsTable());
+  }
+
+  Fitting fitting() {
+    return fitting;
+  }
+
+  /** Whether rows can go into the table as they come, once it is cleared. */
+  boolean takesRowsStraight() {
+    return backend.mode() != Backend.Mode.STAGED && strategies.onlyInserts();
+  }
+
+  void prepare() {
+    fitting.apply();
+    backend.label(stored);
+    for (String statement : backend.governance(stored)) {
+      backend.execute(statement, "set the comments and access rules of " + stored.table());
+    }
+  }
+
+  /** Runs, once, what comes before the first new row. */
+  void clear() {
+    if (!cleared) {
+      cleared = true;
+      run(fitting.backfills());
+      run(hooks.beforeWrite());
+      run(strategies.clearing());
+    }
+  }
+
+  /**
+   * Runs, once, all the rest.
+   *
+   * @param source the rows that have not gone straight into the table, if there are any
+   */
+  void write(@Nullable String source) {
+    clear();
+    if (!written) {
+      written = true;
+      run(source == null ? List.of() : strategies.writing(source, Instant.now()));
+      run(hooks.afterWrite());
+      run(hooks.checks());
+    }
+  }
+
+  private void run(List<Step> steps) {
+    steps.forEach(transaction.get()::run);
+  }
+}
