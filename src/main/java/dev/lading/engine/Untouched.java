@@ -10,11 +10,17 @@ import dev.lading.format.JsonShape;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Scalar;
+import dev.lading.skim.DelimitedGrammar;
+import dev.lading.skim.Plain;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -80,6 +86,24 @@ public record Untouched(Shape shape, Path plain, boolean asLanded, long records,
     }
   }
 
+  /** Whether delimited files have only rows of their header's width, and no header among those. */
+  public static boolean haveOnlyRecords(List<Source> sources) {
+    Map<DelimitedShape, List<Path>> byShape = new HashMap<>();
+    for (Source source : sources) {
+      if (source.layout() instanceof DelimitedLayout text) {
+        byShape.computeIfAbsent(text.shape(), unused -> new ArrayList<>()).add(source.path());
+      }
+    }
+    return byShape.entrySet().stream()
+        .allMatch(
+            files ->
+                DelimitedGrammar.skimmer(
+                        files.getKey(),
+                        Collections.nCopies(files.getKey().names().size(), Plain.TEXT))
+                    .count(files.getValue())
+                    .isPresent());
+  }
+
   /** Whether an empty text in a file of some kind is NULL. */
   public static boolean emptyIsNull(Kind kind, Rules rules) {
     return rules.emptyIsNull(kind == Kind.CSV);
@@ -96,7 +120,7 @@ public record Untouched(Shape shape, Path plain, boolean asLanded, long records,
       Dialect dialect = shape.dialect();
       List<Column> cells =
           shape.names().stream().map(name -> new Column(name, Scalar.STRING)).toList();
-      return shape.titleRows() == 0
+      return shape.isBare()
               && !dialect.padded()
               && dialect.quote() == '"'
               && dialect.separator().matches("[\\t,;|]")
@@ -117,7 +141,7 @@ public record Untouched(Shape shape, Path plain, boolean asLanded, long records,
           .filter(fields -> havePlainNames(fields) && !mayBeRenamed(fields))
           .map(fields -> Shape.of(Kind.PARQUET, fields));
     }
-    return source.layout().equals(new JsonLayout(JsonShape.LINES, 0))
+    return source.layout().equals(new JsonLayout(JsonShape.LINES, null))
         ? PlainText.keys(source.path())
             .filter(Untouched::havePlainNames)
             .map(keys -> Shape.of(Kind.JSON_LINES, keys))

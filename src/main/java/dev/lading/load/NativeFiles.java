@@ -73,6 +73,7 @@ final class NativeFiles {
         originals.add(new Originals.File(file.arrival().file().path(), file.content(), content));
       }
     }
+    require(Untouched.haveOnlyRecords(plan.sources()), "one of their lines is no record.");
     Shape shape =
         common(originals.stream().map(file -> file.content().shape()).distinct().toList());
     boolean emptyIsNull = Untouched.emptyIsNull(shape.kind(), rules);

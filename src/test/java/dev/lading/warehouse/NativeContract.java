@@ -180,6 +180,14 @@ public abstract class NativeContract extends WarehouseContract {
   }
 
   @Test
+  void nativeLoadRefusesAFileThatRepeatsItsHeader() {
+    rig.table("t", "loader: native, evolution: widen", "{name: code}, {name: name}")
+        .land("t_1.csv", "code,name", "x,a\n".repeat(3000) + "code,name");
+
+    assertThat(outcomes(rig.attempt().tables().get(0))).containsExactly(Outcome.REFUSED);
+  }
+
+  @Test
   void nativeLoadRefusesAFileWithACellTooMany() {
     rig.table("t", "loader: native", ID_AND_NAME)
         .land("t_1.csv", "id,name", "1,a\n".repeat(3000) + "2,b,c")
