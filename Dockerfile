@@ -1,12 +1,14 @@
 # As the image that "mvn package jib:build" makes. Run "mvn package" first.
 ARG BASE=eclipse-temurin:17-jre
-FROM ${BASE}
+
+# Of DuckDB's native libraries, only this architecture's is kept.
+FROM ${BASE} AS distribution
 COPY --chmod=755 target/lading/bin /opt/lading/bin
-# Of DuckDB's native libraries, only this architecture's.
-ARG TARGETARCH
-COPY target/lading/lib/*.jar target/lading/lib/*_linux_${TARGETARCH} /opt/lading/lib/
-COPY target/lading/lib/org /opt/lading/lib/org
-COPY target/lading/lib/on-demand /opt/lading/lib/on-demand
+COPY target/lading/lib /opt/lading/lib
+RUN case $(uname -m) in x86_64) other=arm64 ;; *) other=amd64 ;; esac && rm /opt/lading/lib/*_linux_$other
+
+FROM ${BASE}
+COPY --from=distribution /opt/lading /opt/lading
 ENV HOME=/tmp LADING_CACHE=/opt/lading/cache
 # The first start makes the class-data archive, which a pod could not write to its read-only root.
 RUN ["/opt/lading/bin/lading", "--version"]

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.lading.error.LadingException;
+import dev.lading.project.YamlLimits;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -103,7 +104,8 @@ public final class Manifest {
     try {
       LoaderOptions options = new LoaderOptions();
       options.setMergeOnCompose(true);
-      for (Node document : new Yaml(options).composeAll(new StringReader(Files.readString(file)))) {
+      String text = YamlLimits.checkText(file.toString(), Files.readString(file));
+      for (Node document : new Yaml(options).composeAll(new StringReader(text))) {
         if (document instanceof MappingNode resource && isAutoLoad(resource)) {
           found.add(resource);
         }

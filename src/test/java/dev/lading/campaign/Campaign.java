@@ -93,6 +93,14 @@ final class Campaign implements AutoCloseable {
     return statuses;
   }
 
+  /** How many runs reported a failure with those words, which shows that faults take effect. */
+  long failedRuns(String words) {
+    return runners.stream()
+        .flatMap(runner -> runner.output.stream())
+        .filter(line -> line.contains("\"status\":\"failed\"") && line.contains(words))
+        .count();
+  }
+
   @Override
   public void close() throws InterruptedException {
     for (Runner runner : runners) {

@@ -124,7 +124,7 @@ class FaultCampaign {
       Inspection inspection = new Inspection(campaign);
       findings.addAll(inspection.findings());
       System.out.printf(
-          "%s, seed %d: %s; %d files, %d rows, %d rejects, %s commits; findings: %s%n",
+          "%s, seed %d: %s; %d files, %d rows, %d rejects, %s commits; runs failed: %d, by a full disk %d, by the archive %d; findings: %s%n",
           target.getClass().getSimpleName(),
           seed,
           campaign.struck,
@@ -132,6 +132,9 @@ class FaultCampaign {
           campaign.sender.rows.values().stream().mapToInt(List::size).sum(),
           campaign.sender.misfits.size(),
           inspection.query("SELECT count(DISTINCT batch_id) FROM audit.files").get(0),
+          campaign.failedRuns(""),
+          campaign.failedRuns("File too large"),
+          campaign.failedRuns("access denied"),
           findings);
       return findings;
     }
