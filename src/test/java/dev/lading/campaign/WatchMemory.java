@@ -13,8 +13,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Measures one {@code --watch} process over many deliveries, as docs/reliability.md describes. */
 class WatchMemory {
-  private static final int DELIVERIES = Integer.getInteger("deliveries", 3000);
-  private static final int FILES_PER_PASS = 3;
+  private static final int DELIVERIES = Integer.getInteger("deliveries", 24_000);
+  private static final int FILES_PER_PASS = 60;
   private static final int PARTS = 10;
 
   @TempDir Path folder;
@@ -31,7 +31,7 @@ class WatchMemory {
     watch.start("--watch");
     try {
       for (int file = 1; file <= DELIVERIES; file++) {
-        String rows = (file + ",2024-03-01,19.99,a note\n").repeat(100);
+        String rows = (file + ",2024-03-01,19.99,a note\n").repeat(20);
         Path draft = Files.writeString(incoming.resolve(".draft"), "id,day,amount,note\n" + rows);
         Files.move(draft, incoming.resolve("orders_" + file + ".csv"));
         if (file % FILES_PER_PASS == 0) {
@@ -54,9 +54,9 @@ class WatchMemory {
     } finally {
       watch.kill();
     }
-    // By then the code is compiled, and the heap has its size.
-    long warm = medians.get(PARTS / 3);
-    assertThat(medians.get(PARTS - 1)).isLessThan(warm + warm / 5);
+    // Each pass looks at the last 10,000 archived files, so the work grows until there are as many.
+    long warm = medians.get(PARTS / 2);
+    assertThat(medians.get(PARTS - 1)).isLessThan(warm + warm / 10);
   }
 
   private static long residentMebibytes(Runner runner) throws IOException {
