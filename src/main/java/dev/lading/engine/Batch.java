@@ -1,5 +1,6 @@
 package dev.lading.engine;
 
+import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -27,13 +28,12 @@ import java.util.concurrent.ConcurrentHashMap;
  * and asks for another plan: first with types from every record, then with each record checked.
  */
 public final class Batch {
-  private static final int SAMPLE_RECORDS = 1000;
-  private static final int FEWEST_SAMPLE_RECORDS = 100;
-  private static final int SAMPLE_VALUES = 20_000;
+  
 
-  private final Map<String, StoredFile> files;
+private final Map<String, StoredFile> files;
   private final Crew crew;
   private final Spools spools;
+private final Checks checks;
   private final Scratch scratch;
   private final Map<String, String> refusals = new ConcurrentHashMap<>();
   private final Set<String> toCheck = new HashSet<>();
@@ -55,9 +55,10 @@ public final class Batch {
     this.files = files;
     this.crew = crew;
     this.spools = new Spools(crew, scratch);
-    this.rules = rules;
+    this.checks = new Checks(crew, scratch);
+this.rules = rules;
     this.scratch = scratch;
-    this.surveys = sample(sources);
+    this.surveys = present(Samples.of(sources).stream().map(this::accepted).toList()).stream().filter(survey -> survey.records() > 0).toList();
   }
 
   /** Why each refused file is, by its name. */
@@ -102,66 +103,90 @@ public final class Batch {
       surveys =
           surveys.stream().filter(each -> !refusals.containsKey(each.source().name())).toList();
       Decision decision = decide();
-      Rules evolved = Shaping.of(rules.withAttributes(decision.attributes()), scratch);
-      Program program = Program.of(evolved);
-      Expressions expressions =
-          surveys.isEmpty() ? Expressions.NONE : Expressions.compile(evolved, crew, scratch);
-      // A pass is DuckDB's SQL, so it cannot hold another dialect's.
-      boolean mayScan = crew.slots() == 0 || !evolved.hasDialect();
-      List<Pass> passes = new ArrayList<>();
-      List<Rows> rows = new ArrayList<>();
-      List<Survey> odd = new ArrayList<>();
-      for (List<Survey> group : groups(odd)) {
-        List<Source> sources = group.stream().map(Survey::source).toList();
-        Pass pass =
-            new Pass(
-                sources, sources.stream().map(each -> fileValues(each, program)).toList(), evolved);
-        Optional<Rows> scanned = mayScan ? pass.rows(new Bench(scratch, 0)) : Optional.empty();
-        scanned.ifPresentOrElse(rows::add, () -> odd.addAll(group));
-        scanned.ifPresent(unused -> passes.add(pass));
-      }
-      boolean sampled = surveys.stream().anyMatch(survey -> !survey.complete());
-      if (sampled && (decision.unsettled() || !odd.isEmpty())) {
+      if (decision.unsettled() && isSampled()) {
         surveyAll();
         continue;
       }
-      if (crew.slots() > 0) {
-        List<Source> unproved = new ArrayList<>();
-        rows = new ArrayList<>(spools.rows(passes, unproved));
-        if (!unproved.isEmpty()) {
-          lookCloser(decision, unproved);
-          continue;
-        }
-      }
-      for (Survey survey : surveys) {
-        if (survey.parts() != null) {
-          odd.add(survey.of(survey.parts().odd()));
-        }
-      }
-      List<Jobs.Check> jobs = new ArrayList<>();
-      for (Survey survey : odd) {
-        jobs.add(
-            new Jobs.Check(
-                survey, fileValues(survey.source(), program), jobs.size(), evolved, expressions));
-      }
-      List<CheckedFile> checked =
-          present(crew.run(jobs, scratch).stream().map(this::accepted).toList());
-      // A refused file must have no say in the types, so the others are planned again.
-      if (checked.size() == odd.size()) {
-        staged(checked, evolved).ifPresent(rows::add);
-        return new Plan(
-            decision,
-            evolved.columns(),
-            sources(),
-            rows,
-            new Rejects(checked),
-            checked.stream().mapToLong(CheckedFile::filtered).sum(),
-            checked.stream().mapToLong(CheckedFile::roundings).sum());
+      Optional<Plan> plan = plan(decision);
+      if (plan.isPresent()) {
+        return plan.get();
       }
     }
   }
 
-  /** Makes the next plan look closer than the one that failed. */
+  /** Gives no plan if making it has taught something that could change the decision. */
+  private Optional<Plan> plan(Decision decision) {
+    Rules evolved = Shaping.of(rules.withAttributes(decision.attributes()), scratch);
+    Program program = Program.of(evolved);
+    Expressions expressions =
+        surveys.isEmpty() ? Expressions.NONE : Expressions.compile(evolved, crew, scratch);
+    // A pass is DuckDB's SQL, so it cannot hold another dialect's.
+    boolean mayScan = crew.slots() == 0 || !evolved.hasDialect();
+    List<Pass> passes = new ArrayList<>();
+    List<Rows> rows = new ArrayList<>();
+    List<Survey> odd = new ArrayList<>();
+    for (List<Survey> group : groups(odd)) {
+      List<Source> sources = group.stream().map(Survey::source).toList();
+      Pass pass =
+          new Pass(sources, sources.stream().map(each -> fileValues(each, program)).toList(), evolved);
+      Optional<Rows> scanned = mayScan ? pass.rows(new Bench(scratch, 0)) : Optional.empty();
+      scanned.ifPresentOrElse(rows::add, () -> odd.addAll(group));
+      scanned.ifPresent(unused -> passes.add(pass));
+    }
+    List<Jobs.Check> jobs = new ArrayList<>();
+    for (Survey survey : odd) {
+      jobs.add(new Jobs.Check(survey, fileValues(survey.source(), program), jobs.size(), evolved, expressions));
+    }
+    Optional<List<CheckedFile>> checked = check(jobs);
+    if (checked.isEmpty()) {
+      return Optional.empty();
+    }
+    if (crew.slots() > 0) {
+      List<Source> unproved = new ArrayList<>();
+      rows = new ArrayList<>(spools.rows(passes, unproved));
+      if (!unproved.isEmpty()) {
+        lookCloser(decision, unproved);
+        return Optional.empty();
+      }
+    }
+    CheckedFile.rowsOf(checked.get(), evolved).ifPresent(rows::add);
+    return Optional.of(
+        new Plan(
+            decision,
+            evolved.columns(),
+            sources(),
+            rows,
+            new Rejects(checked.get()),
+            checked.get().stream().mapToLong(CheckedFile::filtered).sum(),
+            checked.get().stream().mapToLong(CheckedFile::roundings).sum()));
+  }
+
+  /** Checks files under types that may be a guess, and surveys them in the same reading. */
+  private Optional<List<CheckedFile>> check(List<Jobs.Check> jobs) {
+    List<Outcome<CheckedFile>> outcomes = checks.run(jobs);
+    Map<String, Survey> completed = new HashMap<>();
+    for (int index = 0; index < jobs.size(); index++) {
+      CheckedFile file = outcomes.get(index).value();
+      if (file != null && !jobs.get(index).survey().complete()) {
+        completed.put(file.source().name(), file.survey());
+      }
+    }
+    boolean guessed = isSampled();
+    surveys = surveys.stream().map(each -> completed.getOrDefault(each.source().name(), each)).toList();
+    if (guessed && outcomes.stream().anyMatch(outcome -> outcome.refusal() != null)) {
+      surveyAll();
+      return Optional.empty();
+    }
+    // A refused file must have no say in the types, so the others are planned again.
+    List<CheckedFile> checked = present(outcomes.stream().map(this::accepted).toList());
+    return Optional.of(checked).filter(all -> all.size() == jobs.size() && completed.isEmpty());
+  }
+
+  private boolean isSampled() {
+    return surveys.stream().anyMatch(survey -> !survey.complete());
+  }
+
+/** Makes the next plan look closer than the one that failed. */
   public void lookCloser(Plan failed, Rows.UnprovedException failure) {
     // Each failure costs a pass over the batch, so the second is the last.
     lookCloser(failed.decision(), toCheck.isEmpty() ? failure.sources : failed.sources());
@@ -220,27 +245,9 @@ public final class Batch {
         .toList();
   }
 
-  /** Samples until there are enough values; of the other files, only whether they have records. */
-  private List<Survey> sample(List<Source> sources) {
-    List<Optional<Survey>> samples = new ArrayList<>();
-    long values = 0;
-    while (samples.size() < sources.size() && values < SAMPLE_VALUES) {
-      Source source = sources.get(samples.size());
-      int width = source.layout() instanceof DelimitedLayout text ? text.shape().names().size() : 0;
-      int records =
-          Math.max(FEWEST_SAMPLE_RECORDS, Math.min(SAMPLE_RECORDS, SAMPLE_VALUES / (width + 1)));
-      Optional<Survey> sample = attempt(source, () -> Survey.sample(source, records));
-      values += sample.map(each -> each.records() * each.evidence().names().size()).orElse(0L);
-      samples.add(sample);
-    }
-    samples.addAll(
-        Workers.map(
-            sources.subList(samples.size(), sources.size()),
-            source -> attempt(source, () -> Survey.sample(source, 1))));
-    return present(samples).stream().filter(survey -> survey.records() > 0).toList();
-  }
+  
 
-  /** Groups the files that DuckDB may scan by their layout, and puts the others in {@code odd}. */
+/** Groups the files that DuckDB may scan by their layout, and puts the others in {@code odd}. */
   private List<List<Survey>> groups(List<Survey> odd) {
     Map<Layout, List<Survey>> groups = new LinkedHashMap<>();
     for (Survey survey : surveys) {
@@ -250,6 +257,7 @@ public final class Batch {
         groups
             .computeIfAbsent(source.layout(), unused -> new ArrayList<>())
             .add(survey.of(parts.plain()));
+odd.add(survey.of(parts.odd()));
       } else if ((survey.complete() && survey.damaged() > 0)
           || source.isPartlyLoaded()
           || toCheck.contains(source.name())) {
@@ -261,25 +269,9 @@ public final class Batch {
     return List.copyOf(groups.values());
   }
 
-  private static Optional<Rows> staged(List<CheckedFile> checked, Rules rules) {
-    List<CheckedFile> files = checked.stream().filter(file -> file.rows().rows() > 0).toList();
-    if (files.isEmpty()) {
-      return Optional.empty();
-    }
-    List<Source> sources = files.stream().map(CheckedFile::source).toList();
-    String query =
-        StagingFile.query(
-            files.stream().map(CheckedFile::rows).toList(),
-            rules.stored(),
-            Pass.sourceFile(sources, rules, Scan.FILE));
-    return Optional.of(Rows.checked(query, sources));
-  }
+  
 
-  private <T> Optional<T> attempt(Source source, Outcome.Attempt<T> attempt) {
-    return accepted(Outcome.of(source, attempt));
-  }
-
-  private <T> Optional<T> accepted(Outcome<T> outcome) {
+private <T> Optional<T> accepted(Outcome<T> outcome) {
     if (outcome.refusal() != null) {
       refusals.put(outcome.file(), Redaction.refusal(outcome.refusal(), rules));
     }

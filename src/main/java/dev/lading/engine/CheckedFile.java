@@ -1,5 +1,6 @@
 package dev.lading.engine;
 
+import dev.lading.format.Entry;
 import dev.lading.format.BrokenFileException;
 import dev.lading.format.RecordReader;
 import dev.lading.format.Value;
@@ -20,18 +21,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file whose records were checked one by one, each ending as a row, a reject or filtered.
  *
+ * @param survey of every record
+ * @param stands false if it was checked by a sample that the whole file then proved wrong, as to
+ *     its quoting or the spelling of its values
  * @param replay holds the text of the rejected records
  */
-record CheckedFile(
-    Source source,
+record CheckedFile(Survey survey, boolean stands,
     StagingFile rows,
     StagingFile rejects,
     Path replay,
     List<Reject> firstRejects,
     long filtered,
     long roundings) {
-  private static final int CHUNK_RECORDS = 4096;
-  private static final int CHUNK_CHARACTERS = 1 << 20;
+  /** A statement is run for each chunk. Without SQL, small ones spare the garbage collector. */
+  private static final int CHUNK_FOR_SQL = 4096;
+
+  private static final int CHUNK = 256;
+
+  Source source() {
+    return survey.source();
+  }
 
   /** Checks a file, and refuses it if no record passes or if the rules allow no rejects. */
   static CheckedFile of(Jobs.Check job, Bench bench) throws IOException {
@@ -43,20 +52,24 @@ record CheckedFile(
     StagingFile rejects = new StagingFile(bench.scratch().newFile());
     Path replay = bench.scratch().newFile();
     List<Reject> first = new ArrayList<>();
-    long filtered = 0;
+    Surveyor surveyor = job.survey().complete() ? null : new Surveyor(source);
+int chunk = job.expressions().equals(Expressions.NONE) ? CHUNK : CHUNK_FOR_SQL;
+long filtered = 0;
     long roundings;
     try (rows;
         rejects;
         Writer texts = Files.newBufferedWriter(replay);
-        RecordReader reader = source.open();
+        Chunks chunks = new Chunks(source.open(), chunk);
         RowMaker maker = new RowMaker(job, reading, bench)) {
-      for (boolean more = true; more; ) {
-        List<RowMaker.Raw> records = new ArrayList<>();
-        more = read(reader, records, redaction != null);
+      for (List<Entry> records = chunks.next(); !records.isEmpty(); records = chunks.next()) {
         Iterator<RowMaker.Fate> fates = maker.judge(records).iterator();
-        for (RowMaker.Raw record : records) {
+        for (Entry record : records) {
+          if (surveyor != null) {
+            surveyor.add(record.fields(), record.line());
+          }
           RowMaker.Fate fate = fates.next();
-          if (fate.row() != null) {
+
+if (fate.row() != null) {
             rows.add(fate.row());
           } else if (fate.reason() == null) {
             filtered++;
@@ -86,37 +99,32 @@ record CheckedFile(
           "every row is rejected, such as line %s: %s"
               .formatted(first.get(0).line(), first.get(0).reason()));
     }
-    return new CheckedFile(source, rows, rejects, replay, first, filtered, roundings);
+    Survey read = surveyor == null ? job.survey() : surveyor.survey(true);
+    Survey best = surveyor == null ? read : read.orBetter();
+    boolean stands = best.equals(read) && read.evidence().spellsAs(job.survey().evidence());
+    return new CheckedFile(best, stands, rows, rejects, replay, first, filtered, roundings);
   }
 
-  /** Reads a chunk of records, and says whether there may be more. */
-  private static boolean read(RecordReader reader, List<RowMaker.Raw> records, boolean discreet)
-      throws IOException {
-    Workers.stopIfInterrupted();
-    for (long size = 0; size < CHUNK_CHARACTERS && records.size() < CHUNK_RECORDS; ) {
-      if (!reader.next()) {
-        return false;
-      }
-      String text = reader.text();
-      String problem = reader.problem();
-      if (problem == null) {
-        records.add(new RowMaker.Raw(reader.line(), text, reader.fields(), null));
-      } else {
-        // After the colon, a parser quotes what it stumbled on.
-        records.add(
-            new RowMaker.Raw(
-                reader.line(), text, null, discreet ? problem.split(":", 2)[0] : problem));
-      }
-      size += text.length();
+/** The rows of some files, if they have any. */
+  static Optional<Rows> rowsOf(List<CheckedFile> checked, Rules rules) {
+    List<CheckedFile> files = checked.stream().filter(file -> file.rows().rows() > 0).toList();
+    if (files.isEmpty()) {
+      return Optional.empty();
     }
-    return true;
+    List<Source> sources = files.stream().map(CheckedFile::source).toList();
+    String query =
+        StagingFile.query(
+            files.stream().map(CheckedFile::rows).toList(),
+            rules.stored(),
+            Pass.sourceFile(sources, rules, Scan.FILE));
+    return Optional.of(Rows.checked(query, sources));
   }
 
   /** In a damaged record nobody can tell where the private values are, so none of it is shown. */
-  private static Optional<String> shown(RowMaker.Raw record, @Nullable Redaction redaction) {
+  private static Optional<String> shown(Entry record, @Nullable Redaction redaction) {
     return redaction == null
-        ? Optional.of(record.text())
-        : Optional.ofNullable(record.fields()).map(fields -> redaction.text(record.text(), fields));
+        ? Optional.of(record.text().get())
+        : Optional.ofNullable(record.fields()).map(fields -> redaction.text(record.text().get(), fields));
   }
 
   private static List<Value> cells(Reject reject) {

@@ -1,5 +1,6 @@
 package dev.lading.engine;
 
+import dev.lading.format.Entry;
 import static java.util.Objects.requireNonNull;
 
 import dev.lading.format.JsonValues;
@@ -27,6 +28,7 @@ final class RowMaker implements AutoCloseable {
   private final Evaluator onLines;
   private final Evaluator onRows;
   private final boolean filtersLines;
+private final boolean hasPrivacy;
   private final LongAdder pending;
   private final Source source;
   private long number;
@@ -34,10 +36,9 @@ final class RowMaker implements AutoCloseable {
   private final int[] inputs;
   private final List<Output> outputs = new ArrayList<>();
 
-  /** A record as it was read. One with a problem has no fields. */
-  record Raw(long line, String text, Value.@Nullable Fields fields, @Nullable String problem) {}
+  
 
-  /** A row, or the reason for a reject. With neither, the filter has left the record out. */
+/** A row, or the reason for a reject. With neither, the filter has left the record out. */
   record Fate(@Nullable List<Value> row, @Nullable String reason) {
     static final Fate FILTERED = new Fate(null, null);
   }
@@ -50,6 +51,7 @@ final class RowMaker implements AutoCloseable {
     source = job.survey().source();
     number = source.recordsLoaded();
     pending = reading.roundings();
+hasPrivacy = rules.hasPrivacy();
     ofLines = Program.onLines(rules);
     check = new RecordCheck(reading, job.survey().evidence());
     program = Program.of(rules);
@@ -81,11 +83,11 @@ final class RowMaker implements AutoCloseable {
   }
 
   /** Takes many records at once, since DuckDB needs a statement for each call. */
-  List<Fate> judge(List<Raw> records) {
+  List<Fate> judge(List<Entry> records) {
     List<List<@Nullable String>> lines =
         filtersLines
             ? onLines.evaluate(
-                records.stream().map(record -> List.<@Nullable String>of(record.text())).toList())
+                records.stream().map(record -> List.<@Nullable String>of(record.text().get())).toList())
             : List.of();
     List<Fate> fates = new ArrayList<>(records.size());
     List<List<@Nullable String>> arguments = new ArrayList<>();
@@ -119,14 +121,19 @@ final class RowMaker implements AutoCloseable {
     onRows.close();
   }
 
-  private Fate checked(Raw record) {
+  private Fate checked(Entry record) {
     try {
       return record.fields() == null
-          ? new Fate(null, record.problem())
+          ? new Fate(null, discreet(requireNonNull(record.problem())))
           : new Fate(check.check(record.fields()).values(), null);
     } catch (Misfit misfit) {
       return new Fate(null, misfit.getMessage());
     }
+  }
+
+  /** After the colon, a parser quotes what it stumbled on. */
+  private String discreet(String problem) {
+    return hasPrivacy ? problem.split(":", 2)[0] : problem;
   }
 
   private List<@Nullable String> arguments(List<Value> row, Value.Fields fields) {

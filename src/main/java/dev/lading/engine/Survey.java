@@ -28,22 +28,23 @@ record Survey(
 
   /** Reads every odd row of a file, and of the plain ones a sample that stands for them all. */
   static Survey sifted(Source source, Sieve.Parts parts) throws IOException {
-    Survey plain = read(parts.plain(), PLAIN_SAMPLE, new Evidence());
+    Survey plain = read(parts.plain(), PLAIN_SAMPLE);
     plain.evidence.multiply(Math.max(1, parts.plainLines() / PLAIN_SAMPLE));
-    Survey odd = read(parts.odd(), Long.MAX_VALUE, plain.evidence);
+    Survey odd = read(parts.odd(), Long.MAX_VALUE, new Surveyor(source, plain.evidence));
     return new Survey(
         source, odd.evidence, parts.plainLines() + odd.records, odd.damaged, false, parts);
   }
 
-  /** The same evidence, for one part of the file. */
+  /** The same evidence, for one part of the file, to which reading that part has nothing to add. */
   Survey of(Source part) {
-    return new Survey(part, evidence, records, damaged, complete, null);
+    return new Survey(part, evidence, records, damaged, true, null);
   }
 
-  /** Reads the first records: enough to guess the types, which the load then proves. */
+/** Reads the first records: enough to guess the types, which the load then proves. */
   static Survey sample(Source source, int records) throws IOException {
     if (source.layout() instanceof ParquetLayout parquet) {
-      return new Survey(source, declared(source), parquet.rows(source.path()), 0, false, null);
+      Evidence declared = new Surveyor(source).survey(false).evidence;
+return new Survey(source, declared, parquet.rows(source.path()), 0, false, null);
     }
     try {
       Survey sample = read(source, records);
@@ -57,52 +58,41 @@ record Survey(
 
   /** Reads every record, and again in another way if that finds fewer of them damaged. */
   static Survey whole(Source source) throws IOException {
-    Optional<Source> other = source.layout().alternative().map(source::withLayout);
-    Survey first;
     try {
-      first = read(source, Long.MAX_VALUE);
+      return read(source, Long.MAX_VALUE).orBetter();
     } catch (BrokenFileException e) {
-      return attempt(other).filter(survey -> survey.damaged == 0).orElseThrow(() -> e);
+      return inAnotherWay(source).filter(survey -> survey.damaged == 0).orElseThrow(() -> e);
     }
-    return first.damaged == 0
-        ? first
-        : attempt(other).filter(survey -> survey.damaged < first.damaged).orElse(first);
   }
 
-  private static Optional<Survey> attempt(Optional<Source> source) throws IOException {
+  /** This whole survey, unless another way to read the file finds fewer records damaged. */
+  Survey orBetter() throws IOException {
+    return damaged == 0 ? this : inAnotherWay(source).filter(other -> other.damaged < damaged).orElse(this);
+  }
+
+private static Optional<Survey> inAnotherWay(Source source) throws IOException {
+Optional<Source> other = source.layout().alternative().map(source::withLayout);
     try {
-      return source.isEmpty() ? Optional.empty() : Optional.of(read(source.get(), Long.MAX_VALUE));
+      return other.isEmpty() ? Optional.empty() : Optional.of(read(other.get(), Long.MAX_VALUE));
     } catch (BrokenFileException e) {
       return Optional.empty();
     }
   }
 
   private static Survey read(Source source, long most) throws IOException {
-    return read(source, most, declared(source));
+    return read(source, most, new Surveyor(source));
   }
 
-  private static Survey read(Source source, long most, Evidence evidence) throws IOException {
+  private static Survey read(Source source, long most, Surveyor surveyor) throws IOException {
     long records = 0;
-    long damaged = 0;
     try (RecordReader reader = source.open()) {
       for (; records < most && reader.next(); records++) {
         Workers.stopIfInterrupted();
-        if (reader.problem() == null) {
-          evidence.add(reader.fields(), reader.line());
-        } else {
-          damaged++;
-        }
-        evidence.refusePastLimits();
+        surveyor.add(reader.problem() == null ? reader.fields() : null, reader.line());
       }
     } catch (CharacterCodingException e) {
       throw TextFiles.undecodable(source.path(), UTF_8);
     }
-    return new Survey(source, evidence, records, damaged, records < most, null);
-  }
-
-  private static Evidence declared(Source source) {
-    Evidence evidence = new Evidence();
-    source.layout().declaredType().ifPresent(evidence::declare);
-    return evidence;
+    return surveyor.survey(records < most);
   }
 }

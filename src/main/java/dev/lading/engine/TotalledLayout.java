@@ -49,49 +49,29 @@ record TotalledLayout(DelimitedLayout rows, String lastRow, List<String> lastCel
 
   @Override
   public RecordReader open(Path file) throws IOException {
-    RecordReader records = rows.open(file);
+    
     Totals totals = new Totals(lastCells);
-    return new RecordReader() {
+    return new ForwardingReader(rows.open(file)) {
       private boolean atTotals;
 
       @Override
       public boolean next() throws IOException {
-        boolean found = records.next();
-        atTotals = found && records.text().equals(lastRow) && totals.areProved();
-        if (found && records.problem() == null) {
-          totals.add(records.fields());
+        boolean found = super.next();
+        atTotals = found && text().equals(lastRow) && totals.areProved();
+        if (found && super.problem() == null) {
+          totals.add(fields());
         }
         return found;
       }
 
       @Override
-      public long line() {
-        return records.line();
-      }
-
-      @Override
-      public String text() {
-        return records.text();
-      }
-
-      @Override
-      public Value.Fields fields() {
-        return records.fields();
-      }
-
-      @Override
       public @Nullable String problem() {
-        return atTotals ? "a row of totals, not a record" : records.problem();
-      }
-
-      @Override
-      public void close() throws IOException {
-        records.close();
+        return atTotals ? "a row of totals, not a record" : super.problem();
       }
     };
   }
 
-  @Override
+@Override
   public Optional<Scan> scan(List<Path> files, Rules rules) {
     return Optional.empty();
   }

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of an Avro file. A record's line is its number, and its text is JSON. */
 public final class AvroReader implements RecordReader {
-  private final DataFileReader<Object> records;
+  private final DataFileReader<Value> records;
+private final AvroValues values = new AvroValues();
   private final long bytes;
   private Value.Fields fields = new Value.Fields(List.of(), List.of());
   private long line;
@@ -39,7 +40,7 @@ public final class AvroReader implements RecordReader {
   public AvroReader(Path file) throws IOException {
     this.bytes = Files.size(file);
     try {
-      this.records = new DataFileReader<>(file.toFile(), new GenericDatumReader<>());
+      this.records = new DataFileReader<>(file.toFile(), values);
     } catch (IOException | RuntimeException e) {
       throw damaged();
     }
@@ -58,12 +59,11 @@ public final class AvroReader implements RecordReader {
   public boolean next() throws IOException {
     try {
       if (records.hasNext()) {
-        fields = (Value.Fields) value(records.next(), records.getSchema());
+        fields = (Value.Fields) records.next();
         line++;
         return true;
       }
-    } catch (RuntimeException | StackOverflowError e) {
-      throw damaged();
+    } catch (RuntimeException | StackOverflowError e) { throw e.getCause() instanceof BrokenFileException limit ? limit : damaged();
     }
     // The library takes a block that is cut short for the end of the file.
     if (records.previousSync() != bytes) {
@@ -111,77 +111,9 @@ public final class AvroReader implements RecordReader {
     return new DataType.Struct(columns);
   }
 
-  private static Value value(@Nullable Object datum, Schema schema) {
-    if (datum == null) {
-      return Value.NULL;
-    }
-    if (schema.isUnion()) {
-      return value(datum, schema.getTypes().get(GenericData.get().resolveUnion(schema, datum)));
-    }
-    List<String> names = new ArrayList<>();
-    List<Value> values = new ArrayList<>();
-    if (datum instanceof GenericRecord record) {
-      for (Schema.Field field : schema.getFields()) {
-        names.add(field.name());
-        values.add(value(record.get(field.pos()), field.schema()));
-      }
-    } else if (datum instanceof Map<?, ?> map) {
-      map.forEach(
-          (key, item) -> {
-            names.add(key.toString());
-            values.add(value(item, schema.getValueType()));
-          });
-    } else if (datum instanceof Collection<?> items) {
-      items.forEach(item -> values.add(value(item, schema.getElementType())));
-      return new Value.Items(values);
-    } else {
-      return scalar(datum, schema);
-    }
-    return new Value.Fields(names, values);
-  }
+  
 
-  private static Value scalar(Object datum, Schema schema) {
-    String logical = schema.getLogicalType() == null ? "" : schema.getLogicalType().getName();
-    if (datum instanceof ByteBuffer || datum instanceof GenericFixed) {
-      byte[] bytes =
-          datum instanceof GenericFixed fixed ? fixed.bytes() : bytesOf((ByteBuffer) datum);
-      return schema.getLogicalType() instanceof LogicalTypes.Decimal decimal
-          ? new Value.Scalar(
-              new BigDecimal(new BigInteger(bytes), decimal.getScale()).toPlainString(),
-              Value.Origin.LITERAL)
-          // DuckDB's spelling of bytes.
-          : new Value.Scalar(
-              HexFormat.of().withPrefix("\\x").formatHex(bytes), Value.Origin.STRING);
-    }
-    if (datum instanceof Number number && (logical.equals("date") || logical.contains("time"))) {
-      return new Value.Scalar(moment(number.longValue(), logical).toString(), Value.Origin.STRING);
-    }
-    boolean literal = datum instanceof Number || datum instanceof Boolean;
-    return new Value.Scalar(datum.toString(), literal ? Value.Origin.LITERAL : Value.Origin.STRING);
-  }
-
-  private static Object moment(long count, String logical) {
-    if (logical.equals("date")) {
-      return LocalDate.ofEpochDay(count);
-    }
-    ChronoUnit unit =
-        logical.endsWith("millis")
-            ? ChronoUnit.MILLIS
-            : logical.endsWith("micros") ? ChronoUnit.MICROS : ChronoUnit.NANOS;
-    if (!logical.contains("timestamp")) {
-      return LocalTime.MIDNIGHT.plus(count, unit);
-    }
-    Instant instant = Instant.EPOCH.plus(count, unit);
-    return logical.startsWith("local") ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : instant;
-  }
-
-  private static byte[] bytesOf(ByteBuffer buffer) {
-    byte[] bytes = new byte[buffer.remaining()];
-    buffer.duplicate().get(bytes);
-    return bytes;
-  }
-
-  private static BrokenFileException damaged() {
+private static BrokenFileException damaged() {
     return new BrokenFileException("its Avro data is cut short or damaged; send it again");
   }
 
@@ -193,6 +125,12 @@ public final class AvroReader implements RecordReader {
   @Override
   public String text() {
     return JsonValues.print(fields);
+  }
+
+  @Override
+  public Entry entry() {
+    Value.Fields record = fields;
+    return new Entry(line, () -> JsonValues.print(record), values.size(), record, null);
   }
 
   @Override

@@ -23,4 +23,10 @@ public interface RecordReader extends Closeable {
 
   /** Why the record cannot be a row, whatever the table's types. */
   @Nullable String problem();
+
+  default Entry entry() {
+    String text = text();
+    String problem = problem();
+    return new Entry(line(), () -> text, text.length(), problem == null ? fields() : null, problem);
+  }
 }

@@ -1,5 +1,6 @@
 package dev.lading.format;
 
+import java.util.HashMap;
 import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
 import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
@@ -25,11 +26,40 @@ public final class XmlReader implements RecordReader {
   private final XmlShape shape;
   private final StringBuilder text = new StringBuilder();
   private Value.Fields fields = new Value.Fields(List.of(), List.of());
+  private final Place top;
   private long line;
+
+  /** One kind of element within a record, so that its path is put together only once. */
+  private final class Place {
+    final String path;
+    final String name;
+final boolean array;
+final Map<String, Place> children = new HashMap<>();
+
+    /** The parts that it was last added to, and where among them. */
+    Value.@Nullable Fields owner;
+
+    int index;
+
+    Place(String path) { this.path = path;
+      this.array = shape.arrays().contains(path);
+      this.name = path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    Place child(String name) {
+      Place child = children.get(name);
+      if (child == null) {
+        child = new Place(path + "/" + name);
+        children.put(name, child);
+      }
+      return child;
+    }
+  }
 
   public XmlReader(Reader input, XmlShape shape) throws IOException {
     this.input = input;
     this.shape = shape;
+this.top = new Place("");
     try {
       this.events = XmlEvents.open(input);
     } catch (XMLStreamException e) {
@@ -45,7 +75,7 @@ public final class XmlReader implements RecordReader {
         if (events.next() == START_ELEMENT && XmlEvents.name(events).equals(shape.rowTag())) {
           line = events.getLocation().getLineNumber();
           text.setLength(0);
-          Value record = element("");
+          Value record = element(top);
           if (record instanceof Value.Fields parts) {
             fields = parts;
             return true;
@@ -62,9 +92,9 @@ public final class XmlReader implements RecordReader {
     }
   }
 
-  private Value element(String path) throws XMLStreamException, IOException {
+  private Value element(Place place) throws XMLStreamException, IOException {
     String tag = events.getLocalName();
-    Map<String, List<Value>> parts = new LinkedHashMap<>();
+    Value.Fields parts = null;
     text.append('<').append(tag);
     for (int index = 0; index < events.getAttributeCount(); index++) {
       String prefix = events.getAttributePrefix(index);
@@ -73,18 +103,24 @@ public final class XmlReader implements RecordReader {
       String value = events.getAttributeValue(index);
       text.append(' ').append(whole).append("=\"").append(escaped(value)).append('"');
       if (!whole.startsWith("xmlns") && !whole.startsWith("xsi:")) {
-        parts.computeIfAbsent("_" + name, unused -> new ArrayList<>()).add(cell(value));
+        parts = with(parts, place.child("_" + name), cell(value));
       }
     }
     text.append('>');
-    StringBuilder content = new StringBuilder();
+    String first = "";
+    StringBuilder content = null;
     for (int event = events.next(); event != END_ELEMENT; event = events.next()) {
       if (event == START_ELEMENT) {
-        String name = XmlEvents.name(events);
-        parts.computeIfAbsent(name, unused -> new ArrayList<>()).add(element(path + "/" + name));
+        Place child = place.child(XmlEvents.name(events));
+        parts = with(parts, child, element(child));
       } else if (events.isCharacters()) {
-        content.append(events.getText());
-        text.append(escaped(events.getText()));
+        String piece = events.getText();
+        text.append(escaped(piece));
+        if (first.isEmpty()) {
+          first = piece;
+        } else {
+          content = (content == null ? new StringBuilder(first) : content).append(piece);
+        }
       } else if (event == XMLStreamReader.ENTITY_REFERENCE) {
         throw new XMLStreamException("it uses an entity of its own", events.getLocation());
       }
@@ -93,22 +129,31 @@ public final class XmlReader implements RecordReader {
       }
     }
     text.append("</").append(tag).append('>');
-    if (parts.isEmpty()) {
-      return cell(content.toString());
+    String own = content == null ? first : content.toString();
+    if (parts == null) {
+      return cell(own);
     }
-    if (!content.toString().isBlank()) {
-      parts.put(TEXT, List.of(cell(content.toString())));
-    }
-    List<Value> values = new ArrayList<>();
-    parts.forEach(
-        (name, found) -> {
-          boolean array = found.size() > 1 || shape.arrays().contains(path + "/" + name);
-          values.add(array ? new Value.Items(found) : found.get(0));
-        });
-    return new Value.Fields(List.copyOf(parts.keySet()), values);
+    return own.isBlank() ? parts : with(parts, place.child(TEXT), cell(own));
   }
 
-  /** The space around a value only lays the document out. */
+  /** Adds a value to an element's parts, of which those with one name make an array. */
+  @SuppressWarnings("ReferenceEquality") // Two elements may well be equal.
+private Value.Fields with(Value.@Nullable Fields known, Place place, Value value) {
+    Value.Fields parts = known == null ? new Value.Fields(new ArrayList<>(), new ArrayList<>()) : known;
+    if (place.owner != parts) {
+      place.owner = parts;
+      place.index = parts.names().size();
+      parts.names().add(place.name);
+      parts.values().add(place.array ? new Value.Items(new ArrayList<>(List.of(value))) : value);
+    } else if (parts.values().get(place.index) instanceof Value.Items items) {
+      items.values().add(value);
+    } else {
+      parts.values().set(place.index, new Value.Items(new ArrayList<>(List.of(parts.values().get(place.index), value))));
+    }
+    return parts;
+  }
+
+/** The space around a value only lays the document out. */
   private static Value cell(String text) {
     return new Value.Scalar(text.strip(), Value.Origin.CELL);
   }

@@ -1,5 +1,6 @@
 package dev.lading.infer;
 
+import java.util.stream.Stream;
 import dev.lading.format.BrokenFileException;
 import dev.lading.format.Limits;
 import dev.lading.format.Value;
@@ -131,6 +132,14 @@ public final class Evidence {
   /** The mark of this file's numbers, or null where only numbers that need none can be read. */
   public @Nullable DecimalMark decimalMark(@Nullable DecimalMark recorded) {
     return scalars.decimalMark(recorded, this::hasSiblingWithDecimalCommas);
+  }
+
+  /** Whether its dates and numbers are read as they would be by a sample of the same file. */
+  public boolean spellsAs(Evidence sample) {
+    return Stream.of(null, DateOrder.DMY, DateOrder.MDY).allMatch(order -> dateOrder(order) == sample.dateOrder(order))
+        && Stream.of(null, DecimalMark.POINT, DecimalMark.COMMA).allMatch(mark -> decimalMark(mark) == sample.decimalMark(mark))
+        && fields.keySet().stream().allMatch(name -> field(name).spellsAs(sample.field(name)))
+        && (elements == null || elements.spellsAs(sample.element()));
   }
 
   /** Whether the keys are values, such as ids or dates, of which columns cannot be made. */

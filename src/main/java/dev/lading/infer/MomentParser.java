@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MomentParser {
   private static final int NONE = -1;
+private static final int LONGEST_DATE = "Wednesday, September, 30, 2024".length();
   private static final Month[] MONTHS = Month.values();
   private static final DayOfWeek[] WEEKDAYS = DayOfWeek.values();
 
@@ -51,6 +52,10 @@ final class MomentParser {
   }
 
   private void readDate() {
+    // Every date has its year among its first characters, and most text is soon known to have none.
+    if (!hasYear()) {
+      return;
+    }
     if (name(WEEKDAYS) != null && !(skip(", ") || skip(" "))) {
       return;
     }
@@ -86,6 +91,14 @@ final class MomentParser {
     year = number(4, 4);
     dayFirst = Moment.date(year, second, first);
     monthFirst = Moment.date(year, first, second);
+  }
+
+  private boolean hasYear() {
+    int digits = 0;
+    for (int index = 0; digits < 4 && index < Math.min(text.length(), LONGEST_DATE); index++) {
+      digits = Numeral.isDigit(text.charAt(index)) ? digits + 1 : 0;
+    }
+    return digits == 4;
   }
 
   private void settle(int year, int month, int day) {

@@ -1,0 +1,35 @@
+package dev.lading.engine;
+
+import dev.lading.engine.Jobs.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads enough of a batch's files to guess its types. */
+final class Samples {
+  private static final int MOST_RECORDS = 1000;
+  private static final int FEWEST_RECORDS = 100;
+  private static final int VALUES = 20_000;
+
+  private Samples() {}
+
+  /** Samples until there are enough values; of the other files, only whether they have records. */
+  static List<Outcome<Survey>> of(List<Source> sources) {
+    List<Outcome<Survey>> samples = new ArrayList<>();
+    for (long values = 0; samples.size() < sources.size() && values < VALUES; ) {
+      Source source = sources.get(samples.size());
+      int width = source.layout() instanceof DelimitedLayout text ? text.shape().names().size() : 0;
+      Outcome<Survey> sample =
+          of(source, Math.max(FEWEST_RECORDS, Math.min(MOST_RECORDS, VALUES / (width + 1))));
+      Survey survey = sample.value();
+      values += survey == null ? 0 : survey.records() * survey.evidence().names().size();
+      samples.add(sample);
+    }
+    samples.addAll(
+        Workers.map(sources.subList(samples.size(), sources.size()), source -> of(source, 1)));
+    return samples;
+  }
+
+  private static Outcome<Survey> of(Source source, int records) {
+    return Outcome.of(source, () -> Survey.sample(source, records));
+  }
+}

@@ -1,0 +1,40 @@
+package dev.lading.engine;
+
+import dev.lading.format.BrokenFileException;
+import dev.lading.format.Value;
+import dev.lading.infer.Evidence;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link Survey} of the records that it is shown. */
+final class Surveyor {
+  private final Source source;
+  private final Evidence evidence;
+  private long records;
+  private long damaged;
+
+  Surveyor(Source source) {
+    this(source, new Evidence());
+    source.layout().declaredType().ifPresent(evidence::declare);
+  }
+
+  /** Adds to the evidence of another part of the file. */
+  Surveyor(Source source, Evidence evidence) {
+    this.source = source;
+    this.evidence = evidence;
+  }
+
+  /** A record with a problem has no fields. */
+  void add(Value.@Nullable Fields fields, long line) throws BrokenFileException {
+    records++;
+    if (fields == null) {
+      damaged++;
+    } else {
+      evidence.add(fields, line);
+      evidence.refusePastLimits();
+    }
+  }
+
+  Survey survey(boolean complete) {
+    return new Survey(source, evidence, records, damaged, complete, null);
+  }
+}
