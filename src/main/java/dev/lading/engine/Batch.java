@@ -1,6 +1,5 @@
 package dev.lading.engine;
 
-import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -13,6 +12,7 @@ import dev.lading.storage.StoredFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -28,12 +28,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * and asks for another plan: first with types from every record, then with each record checked.
  */
 public final class Batch {
-  
 
-private final Map<String, StoredFile> files;
+  private final Map<String, StoredFile> files;
   private final Crew crew;
   private final Spools spools;
-private final Checks checks;
+  private final Checks checks;
   private final Scratch scratch;
   private final Map<String, String> refusals = new ConcurrentHashMap<>();
   private final Set<String> toCheck = new HashSet<>();
@@ -56,9 +55,12 @@ private final Checks checks;
     this.crew = crew;
     this.spools = new Spools(crew, scratch);
     this.checks = new Checks(crew, scratch);
-this.rules = rules;
+    this.rules = rules;
     this.scratch = scratch;
-    this.surveys = present(Samples.of(sources).stream().map(this::accepted).toList()).stream().filter(survey -> survey.records() > 0).toList();
+    this.surveys =
+        present(Samples.of(sources).stream().map(this::accepted).toList()).stream()
+            .filter(survey -> survey.records() > 0)
+            .toList();
   }
 
   /** Why each refused file is, by its name. */
@@ -128,14 +130,17 @@ this.rules = rules;
     for (List<Survey> group : groups(odd)) {
       List<Source> sources = group.stream().map(Survey::source).toList();
       Pass pass =
-          new Pass(sources, sources.stream().map(each -> fileValues(each, program)).toList(), evolved);
+          new Pass(
+              sources, sources.stream().map(each -> fileValues(each, program)).toList(), evolved);
       Optional<Rows> scanned = mayScan ? pass.rows(new Bench(scratch, 0)) : Optional.empty();
       scanned.ifPresentOrElse(rows::add, () -> odd.addAll(group));
       scanned.ifPresent(unused -> passes.add(pass));
     }
     List<Jobs.Check> jobs = new ArrayList<>();
     for (Survey survey : odd) {
-      jobs.add(new Jobs.Check(survey, fileValues(survey.source(), program), jobs.size(), evolved, expressions));
+      jobs.add(
+          new Jobs.Check(
+              survey, fileValues(survey.source(), program), jobs.size(), evolved, expressions));
     }
     Optional<List<CheckedFile>> checked = check(jobs);
     if (checked.isEmpty()) {
@@ -172,7 +177,8 @@ this.rules = rules;
       }
     }
     boolean guessed = isSampled();
-    surveys = surveys.stream().map(each -> completed.getOrDefault(each.source().name(), each)).toList();
+    surveys =
+        surveys.stream().map(each -> completed.getOrDefault(each.source().name(), each)).toList();
     if (guessed && outcomes.stream().anyMatch(outcome -> outcome.refusal() != null)) {
       surveyAll();
       return Optional.empty();
@@ -186,7 +192,7 @@ this.rules = rules;
     return surveys.stream().anyMatch(survey -> !survey.complete());
   }
 
-/** Makes the next plan look closer than the one that failed. */
+  /** Makes the next plan look closer than the one that failed. */
   public void lookCloser(Plan failed, Rows.UnprovedException failure) {
     // Each failure costs a pass over the batch, so the second is the last.
     lookCloser(failed.decision(), toCheck.isEmpty() ? failure.sources : failed.sources());
@@ -245,9 +251,7 @@ this.rules = rules;
         .toList();
   }
 
-  
-
-/** Groups the files that DuckDB may scan by their layout, and puts the others in {@code odd}. */
+  /** Groups the files that DuckDB may scan by their layout, and puts the others in {@code odd}. */
   private List<List<Survey>> groups(List<Survey> odd) {
     Map<Layout, List<Survey>> groups = new LinkedHashMap<>();
     for (Survey survey : surveys) {
@@ -257,7 +261,7 @@ this.rules = rules;
         groups
             .computeIfAbsent(source.layout(), unused -> new ArrayList<>())
             .add(survey.of(parts.plain()));
-odd.add(survey.of(parts.odd()));
+        odd.add(survey.of(parts.odd()));
       } else if ((survey.complete() && survey.damaged() > 0)
           || source.isPartlyLoaded()
           || toCheck.contains(source.name())) {
@@ -269,9 +273,7 @@ odd.add(survey.of(parts.odd()));
     return List.copyOf(groups.values());
   }
 
-  
-
-private <T> Optional<T> accepted(Outcome<T> outcome) {
+  private <T> Optional<T> accepted(Outcome<T> outcome) {
     if (outcome.refusal() != null) {
       refusals.put(outcome.file(), Redaction.refusal(outcome.refusal(), rules));
     }

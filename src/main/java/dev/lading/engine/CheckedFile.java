@@ -1,8 +1,7 @@
 package dev.lading.engine;
 
-import dev.lading.format.Entry;
 import dev.lading.format.BrokenFileException;
-import dev.lading.format.RecordReader;
+import dev.lading.format.Entry;
 import dev.lading.format.Value;
 import dev.lading.report.TableReport.Reject;
 import java.io.IOException;
@@ -26,7 +25,9 @@ import org.jspecify.annotations.Nullable;
  *     its quoting or the spelling of its values
  * @param replay holds the text of the rejected records
  */
-record CheckedFile(Survey survey, boolean stands,
+record CheckedFile(
+    Survey survey,
+    boolean stands,
     StagingFile rows,
     StagingFile rejects,
     Path replay,
@@ -53,8 +54,8 @@ record CheckedFile(Survey survey, boolean stands,
     Path replay = bench.scratch().newFile();
     List<Reject> first = new ArrayList<>();
     Surveyor surveyor = job.survey().complete() ? null : new Surveyor(source);
-int chunk = job.expressions().equals(Expressions.NONE) ? CHUNK : CHUNK_FOR_SQL;
-long filtered = 0;
+    int chunk = job.expressions().equals(Expressions.NONE) ? CHUNK : CHUNK_FOR_SQL;
+    long filtered = 0;
     long roundings;
     try (rows;
         rejects;
@@ -69,7 +70,7 @@ long filtered = 0;
           }
           RowMaker.Fate fate = fates.next();
 
-if (fate.row() != null) {
+          if (fate.row() != null) {
             rows.add(fate.row());
           } else if (fate.reason() == null) {
             filtered++;
@@ -105,7 +106,7 @@ if (fate.row() != null) {
     return new CheckedFile(best, stands, rows, rejects, replay, first, filtered, roundings);
   }
 
-/** The rows of some files, if they have any. */
+  /** The rows of some files, if they have any. */
   static Optional<Rows> rowsOf(List<CheckedFile> checked, Rules rules) {
     List<CheckedFile> files = checked.stream().filter(file -> file.rows().rows() > 0).toList();
     if (files.isEmpty()) {
@@ -124,7 +125,8 @@ if (fate.row() != null) {
   private static Optional<String> shown(Entry record, @Nullable Redaction redaction) {
     return redaction == null
         ? Optional.of(record.text().get())
-        : Optional.ofNullable(record.fields()).map(fields -> redaction.text(record.text().get(), fields));
+        : Optional.ofNullable(record.fields())
+            .map(fields -> redaction.text(record.text().get(), fields));
   }
 
   private static List<Value> cells(Reject reject) {

@@ -1,8 +1,8 @@
 package dev.lading.engine;
 
-import dev.lading.format.Entry;
 import static java.util.Objects.requireNonNull;
 
+import dev.lading.format.Entry;
 import dev.lading.format.JsonValues;
 import dev.lading.format.Value;
 import dev.lading.format.Value.Origin;
@@ -28,7 +28,7 @@ final class RowMaker implements AutoCloseable {
   private final Evaluator onLines;
   private final Evaluator onRows;
   private final boolean filtersLines;
-private final boolean hasPrivacy;
+  private final boolean hasPrivacy;
   private final LongAdder pending;
   private final Source source;
   private long number;
@@ -36,9 +36,7 @@ private final boolean hasPrivacy;
   private final int[] inputs;
   private final List<Output> outputs = new ArrayList<>();
 
-  
-
-/** A row, or the reason for a reject. With neither, the filter has left the record out. */
+  /** A row, or the reason for a reject. With neither, the filter has left the record out. */
   record Fate(@Nullable List<Value> row, @Nullable String reason) {
     static final Fate FILTERED = new Fate(null, null);
   }
@@ -51,7 +49,7 @@ private final boolean hasPrivacy;
     source = job.survey().source();
     number = source.recordsLoaded();
     pending = reading.roundings();
-hasPrivacy = rules.hasPrivacy();
+    hasPrivacy = rules.hasPrivacy();
     ofLines = Program.onLines(rules);
     check = new RecordCheck(reading, job.survey().evidence());
     program = Program.of(rules);
@@ -87,7 +85,9 @@ hasPrivacy = rules.hasPrivacy();
     List<List<@Nullable String>> lines =
         filtersLines
             ? onLines.evaluate(
-                records.stream().map(record -> List.<@Nullable String>of(record.text().get())).toList())
+                records.stream()
+                    .map(record -> List.<@Nullable String>of(record.text().get()))
+                    .toList())
             : List.of();
     List<Fate> fates = new ArrayList<>(records.size());
     List<List<@Nullable String>> arguments = new ArrayList<>();

@@ -40,11 +40,11 @@ record Survey(
     return new Survey(part, evidence, records, damaged, true, null);
   }
 
-/** Reads the first records: enough to guess the types, which the load then proves. */
+  /** Reads the first records: enough to guess the types, which the load then proves. */
   static Survey sample(Source source, int records) throws IOException {
     if (source.layout() instanceof ParquetLayout parquet) {
       Evidence declared = new Surveyor(source).survey(false).evidence;
-return new Survey(source, declared, parquet.rows(source.path()), 0, false, null);
+      return new Survey(source, declared, parquet.rows(source.path()), 0, false, null);
     }
     try {
       Survey sample = read(source, records);
@@ -67,11 +67,13 @@ return new Survey(source, declared, parquet.rows(source.path()), 0, false, null)
 
   /** This whole survey, unless another way to read the file finds fewer records damaged. */
   Survey orBetter() throws IOException {
-    return damaged == 0 ? this : inAnotherWay(source).filter(other -> other.damaged < damaged).orElse(this);
+    return damaged == 0
+        ? this
+        : inAnotherWay(source).filter(other -> other.damaged < damaged).orElse(this);
   }
 
-private static Optional<Survey> inAnotherWay(Source source) throws IOException {
-Optional<Source> other = source.layout().alternative().map(source::withLayout);
+  private static Optional<Survey> inAnotherWay(Source source) throws IOException {
+    Optional<Source> other = source.layout().alternative().map(source::withLayout);
     try {
       return other.isEmpty() ? Optional.empty() : Optional.of(read(other.get(), Long.MAX_VALUE));
     } catch (BrokenFileException e) {

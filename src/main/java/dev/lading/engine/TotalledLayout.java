@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.lading.format.BrokenFileException;
 import dev.lading.format.RecordReader;
 import dev.lading.format.RowSplitter;
-import dev.lading.format.Value;
 import dev.lading.infer.Totals;
 import dev.lading.project.Attribute;
 import dev.lading.project.Metadata;
@@ -49,7 +48,7 @@ record TotalledLayout(DelimitedLayout rows, String lastRow, List<String> lastCel
 
   @Override
   public RecordReader open(Path file) throws IOException {
-    
+
     Totals totals = new Totals(lastCells);
     return new ForwardingReader(rows.open(file)) {
       private boolean atTotals;
@@ -71,7 +70,7 @@ record TotalledLayout(DelimitedLayout rows, String lastRow, List<String> lastCel
     };
   }
 
-@Override
+  @Override
   public Optional<Scan> scan(List<Path> files, Rules rules) {
     return Optional.empty();
   }

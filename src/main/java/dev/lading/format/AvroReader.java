@@ -4,35 +4,19 @@ import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Scalar;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileReader;
-import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericFixed;
-import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The records of an Avro file. A record's line is its number, and its text is JSON. */
 public final class AvroReader implements RecordReader {
   private final DataFileReader<Value> records;
-private final AvroValues values = new AvroValues();
+  private final AvroValues values = new AvroValues();
   private final long bytes;
   private Value.Fields fields = new Value.Fields(List.of(), List.of());
   private long line;
@@ -63,7 +47,8 @@ private final AvroValues values = new AvroValues();
         line++;
         return true;
       }
-    } catch (RuntimeException | StackOverflowError e) { throw e.getCause() instanceof BrokenFileException limit ? limit : damaged();
+    } catch (RuntimeException | StackOverflowError e) {
+      throw e.getCause() instanceof BrokenFileException limit ? limit : damaged();
     }
     // The library takes a block that is cut short for the end of the file.
     if (records.previousSync() != bytes) {
@@ -111,9 +96,7 @@ private final AvroValues values = new AvroValues();
     return new DataType.Struct(columns);
   }
 
-  
-
-private static BrokenFileException damaged() {
+  private static BrokenFileException damaged() {
     return new BrokenFileException("its Avro data is cut short or damaged; send it again");
   }
 

@@ -25,7 +25,7 @@ final class AvroValues implements DatumReader<Value> {
   private Schema record = Schema.create(Schema.Type.NULL);
   private List<String> names = List.of();
   private long number;
-private int size;
+  private int size;
 
   @Override
   public void setSchema(Schema schema) {
@@ -36,7 +36,7 @@ private int size;
   @Override
   public Value read(@Nullable Value reuse, Decoder input) throws IOException {
     number++;
-size = 0;
+    size = 0;
     return fields(record, names, input);
   }
 
@@ -81,7 +81,9 @@ size = 0;
 
   private Value items(Schema element, Decoder input) throws IOException {
     List<Value> values = new ArrayList<>();
-    for (long left = input.readArrayStart(); left > 0; left = left > 1 ? left - 1 : input.arrayNext()) {
+    for (long left = input.readArrayStart();
+        left > 0;
+        left = left > 1 ? left - 1 : input.arrayNext()) {
       values.add(value(element, input));
     }
     return new Value.Items(values);
@@ -105,7 +107,9 @@ size = 0;
 
   private Value bytes(byte[] bytes, @Nullable LogicalType logical) {
     return logical instanceof LogicalTypes.Decimal decimal
-        ? scalar(new BigDecimal(new BigInteger(bytes), decimal.getScale()).toPlainString(), Origin.LITERAL)
+        ? scalar(
+            new BigDecimal(new BigInteger(bytes), decimal.getScale()).toPlainString(),
+            Origin.LITERAL)
         // DuckDB's spelling of bytes.
         : scalar(HexFormat.of().withPrefix("\\x").formatHex(bytes), Origin.STRING);
   }

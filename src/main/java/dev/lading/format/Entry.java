@@ -10,4 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param size about how many characters it holds
  */
 public record Entry(
-    long line, Supplier<String> text, int size, Value.@Nullable Fields fields, @Nullable String problem) {}
+    long line,
+    Supplier<String> text,
+    int size,
+    Value.@Nullable Fields fields,
+    @Nullable String problem) {}

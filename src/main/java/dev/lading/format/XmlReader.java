@@ -1,13 +1,12 @@
 package dev.lading.format;
 
-import java.util.HashMap;
 import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
 import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
 
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import javax.xml.stream.XMLStreamException;
@@ -33,15 +32,16 @@ public final class XmlReader implements RecordReader {
   private final class Place {
     final String path;
     final String name;
-final boolean array;
-final Map<String, Place> children = new HashMap<>();
+    final boolean array;
+    final Map<String, Place> children = new HashMap<>();
 
     /** The parts that it was last added to, and where among them. */
     Value.@Nullable Fields owner;
 
     int index;
 
-    Place(String path) { this.path = path;
+    Place(String path) {
+      this.path = path;
       this.array = shape.arrays().contains(path);
       this.name = path.substring(path.lastIndexOf('/') + 1);
     }
@@ -59,7 +59,7 @@ final Map<String, Place> children = new HashMap<>();
   public XmlReader(Reader input, XmlShape shape) throws IOException {
     this.input = input;
     this.shape = shape;
-this.top = new Place("");
+    this.top = new Place("");
     try {
       this.events = XmlEvents.open(input);
     } catch (XMLStreamException e) {
@@ -138,8 +138,9 @@ this.top = new Place("");
 
   /** Adds a value to an element's parts, of which those with one name make an array. */
   @SuppressWarnings("ReferenceEquality") // Two elements may well be equal.
-private Value.Fields with(Value.@Nullable Fields known, Place place, Value value) {
-    Value.Fields parts = known == null ? new Value.Fields(new ArrayList<>(), new ArrayList<>()) : known;
+  private Value.Fields with(Value.@Nullable Fields known, Place place, Value value) {
+    Value.Fields parts =
+        known == null ? new Value.Fields(new ArrayList<>(), new ArrayList<>()) : known;
     if (place.owner != parts) {
       place.owner = parts;
       place.index = parts.names().size();
@@ -148,12 +149,16 @@ private Value.Fields with(Value.@Nullable Fields known, Place place, Value value
     } else if (parts.values().get(place.index) instanceof Value.Items items) {
       items.values().add(value);
     } else {
-      parts.values().set(place.index, new Value.Items(new ArrayList<>(List.of(parts.values().get(place.index), value))));
+      parts
+          .values()
+          .set(
+              place.index,
+              new Value.Items(new ArrayList<>(List.of(parts.values().get(place.index), value))));
     }
     return parts;
   }
 
-/** The space around a value only lays the document out. */
+  /** The space around a value only lays the document out. */
   private static Value cell(String text) {
     return new Value.Scalar(text.strip(), Value.Origin.CELL);
   }

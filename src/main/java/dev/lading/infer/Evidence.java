@@ -1,6 +1,5 @@
 package dev.lading.infer;
 
-import java.util.stream.Stream;
 import dev.lading.format.BrokenFileException;
 import dev.lading.format.Limits;
 import dev.lading.format.Value;
@@ -14,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,8 +136,10 @@ public final class Evidence {
 
   /** Whether its dates and numbers are read as they would be by a sample of the same file. */
   public boolean spellsAs(Evidence sample) {
-    return Stream.of(null, DateOrder.DMY, DateOrder.MDY).allMatch(order -> dateOrder(order) == sample.dateOrder(order))
-        && Stream.of(null, DecimalMark.POINT, DecimalMark.COMMA).allMatch(mark -> decimalMark(mark) == sample.decimalMark(mark))
+    return Stream.of(null, DateOrder.DMY, DateOrder.MDY)
+            .allMatch(order -> dateOrder(order) == sample.dateOrder(order))
+        && Stream.of(null, DecimalMark.POINT, DecimalMark.COMMA)
+            .allMatch(mark -> decimalMark(mark) == sample.decimalMark(mark))
         && fields.keySet().stream().allMatch(name -> field(name).spellsAs(sample.field(name)))
         && (elements == null || elements.spellsAs(sample.element()));
   }

@@ -22,7 +22,7 @@ public final class Evolver {
   private final Metadata metadata;
   private final Evolution policy;
   private final List<String> changes = new ArrayList<>();
-  private final Map<String, String> reasons = new LinkedHashMap<>();
+  private final Map<String, Reason> reasons = new LinkedHashMap<>();
   private final Set<String> warnings = new LinkedHashSet<>();
   private boolean unsettled;
 
@@ -139,19 +139,21 @@ public final class Evolver {
       return variant(attribute, column, "its keys are data");
     }
     List<Attribute> fields = fields(List.of(), values, column + ".", true);
-    return fields.isEmpty()
-        ? variant(attribute, column, "its objects have no keys")
-        : attribute.withType("struct").withAttributes(fields);
+    if (fields.isEmpty()) {
+      return variant(attribute, column, "its objects have no keys");
+    }
+    reasons.put(column, Reason.plain("it holds objects"));
+    return attribute.withType("struct").withAttributes(fields);
   }
 
   private Attribute variant(Attribute attribute, String column, String because) {
-    reasons.put(column, "since " + because);
+    reasons.put(column, Reason.notable(because));
     return attribute.withType(Scalar.VARIANT.toString());
   }
 
   private Attribute apply(Attribute attribute, ScalarEvolver scalar, Choice choice, String column) {
     // A reason quotes a value, which a private column must not show.
-    String reason = attribute.privacy() == null ? choice.reason() : null;
+    Reason reason = attribute.privacy() == null ? choice.reason() : null;
     if (reason != null) {
       reasons.put(column, reason);
     }
@@ -159,7 +161,7 @@ public final class Evolver {
       unsettled = true;
       warnings.add(
           "Column %s stays text%s. Set %s in the YAML to have it read."
-              .formatted(column, reason == null ? "" : ", " + reason, choice.setting()));
+              .formatted(column, reason == null ? "" : ", " + reason.text(), choice.setting()));
     }
     Attribute spelled = scalar.withSpelling(attribute, choice.type());
     return choice.type().equals(Types.element(attribute))

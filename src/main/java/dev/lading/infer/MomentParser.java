@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MomentParser {
   private static final int NONE = -1;
-private static final int LONGEST_DATE = "Wednesday, September, 30, 2024".length();
+  private static final int LONGEST_DATE = "Wednesday, September, 30, 2024".length();
   private static final Month[] MONTHS = Month.values();
   private static final DayOfWeek[] WEEKDAYS = DayOfWeek.values();
 

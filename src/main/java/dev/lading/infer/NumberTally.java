@@ -9,6 +9,7 @@ final class NumberTally {
   int integerDigits;
   int scale;
   int neededScale;
+  long finestLine;
   long bareExponents;
   boolean grouped;
   boolean floating;
@@ -35,6 +36,7 @@ final class NumberTally {
       identifier = new Example(line, text);
     }
     integerDigits = Math.max(integerDigits, numeral.integerDigits());
+    finestLine = numeral.scale() > scale ? line : finestLine;
     scale = Math.max(scale, numeral.scale());
     neededScale = Math.max(neededScale, numeral.neededScale());
     grouped |= spelling == Spelling.GROUPED;
@@ -45,6 +47,7 @@ final class NumberTally {
   void add(NumberTally other) {
     count += other.count;
     integerDigits = Math.max(integerDigits, other.integerDigits);
+    finestLine = other.scale > scale ? other.finestLine : finestLine;
     scale = Math.max(scale, other.scale);
     neededScale = Math.max(neededScale, other.neededScale);
     bareExponents += other.bareExponents;

@@ -21,21 +21,27 @@ final class Profile {
   private boolean quoted;
   private boolean times;
   private boolean iso;
+  private boolean commas;
+  private String dateSpelling = "";
   private @Nullable Example text;
   private @Nullable Example doubt;
 
   /**
-   * A type, and why where that is not plain.
+   * A type, and why unless the column has it already.
    *
    * @param setting the key that would let the values be read as more than text
    */
-  record Choice(DataType type, @Nullable String reason, @Nullable String setting) {
+  record Choice(DataType type, @Nullable Reason reason, @Nullable String setting) {
     Choice(DataType type) {
       this(type, null, null);
     }
 
+    Choice(DataType type, Reason reason) {
+      this(type, reason, null);
+    }
+
     static Choice text(@Nullable Example because) {
-      return new Choice(Scalar.STRING, because == null ? null : "since " + because, null);
+      return new Choice(Scalar.STRING, because == null ? null : Reason.notable(because), null);
     }
   }
 
@@ -61,6 +67,12 @@ final class Profile {
     } else {
       moments +=
           seen.doubtfulDates + (order == DateOrder.DMY ? seen.dayFirstDates : seen.monthFirstDates);
+      long proof = order == DateOrder.DMY ? seen.dayFirstLine : seen.monthFirstLine;
+      if (dateSpelling.isEmpty() && proof + seen.doubtfulDates > 0) {
+        dateSpelling =
+            (order == DateOrder.DMY ? ", day first as " : ", month first as ")
+                + (proof > 0 ? "line " + proof + " shows" : "dateOrder says");
+      }
     }
 
     DecimalMark mark = file.decimalMark(recordedMark);
@@ -69,6 +81,7 @@ final class Profile {
       unsettledNumbers += seen.doubtfulCommas + seen.doubtfulPoints;
     } else {
       numbers.add(mark == DecimalMark.POINT ? seen.underPoint : seen.underComma);
+      commas |= mark == DecimalMark.COMMA;
     }
     return this;
   }
@@ -85,18 +98,20 @@ final class Profile {
   /** The type for a column that has none yet. Up to 1% of the values may be strays to reject. */
   Choice choose() {
     if (values == 0) {
-      return new Choice(markers > 0 ? Scalar.STRING : Scalar.UNDECIDED);
+      return markers > 0
+          ? new Choice(Scalar.STRING, Reason.plain("it has only empty text, or marks such as NA"))
+          : new Choice(Scalar.UNDECIDED, Reason.plain("it has no value yet"));
     }
     if (areAll(moments + unsettledDates)) {
       return unsettledDates > 0
           ? unsettled("could be day-first or month-first", "dateOrder (DMY or MDY)")
-          : new Choice(times ? Scalar.TIMESTAMP : Scalar.DATE);
+          : new Choice(times ? Scalar.TIMESTAMP : Scalar.DATE, whyMoments());
     }
     if (quoted) {
-      return new Choice(Scalar.STRING);
+      return new Choice(Scalar.STRING, Reason.plain("the file has its values as text"));
     }
     if (areAll(booleans)) {
-      return new Choice(Scalar.BOOLEAN);
+      return new Choice(Scalar.BOOLEAN, Reason.plain("its values are true or false"));
     }
     long numeric = numbers.count + unsettledNumbers;
     if (numeric > 0 && areAll(numeric + nonFinite)) {
@@ -104,16 +119,41 @@ final class Profile {
           ? unsettled("could hold a fraction or thousands", "decimalMark (\".\" or \",\")")
           : chooseNumber();
     }
-    return Choice.text(2 * (numeric + moments + booleans) > values ? text : null);
+    if (2 * (numeric + moments + booleans) > values && text != null) {
+      return Choice.text(text);
+    }
+    return new Choice(
+        Scalar.STRING,
+        Reason.plain(
+            text == null
+                ? "its values are of several kinds"
+                : "line " + text.line() + " has text"));
+  }
+
+  private Reason whyMoments() {
+    return Reason.plain(
+        (times ? "its values are dates with times" : "its values are dates") + dateSpelling);
+  }
+
+  private Reason whyDecimal() {
+    return Reason.plain(
+        "line %s has %s decimal place%s%s"
+            .formatted(
+                numbers.finestLine,
+                numbers.scale,
+                numbers.scale == 1 ? "" : "s",
+                commas ? " after a comma" : ""));
   }
 
   /** The type that a column must grow to for these values, which is mostly the one it has. */
   Choice widen(DataType type) {
     if (type == Scalar.DATE && times) {
-      return new Choice(Scalar.TIMESTAMP);
+      return new Choice(Scalar.TIMESTAMP, whyMoments());
     }
     if (type instanceof Decimal decimal) {
-      return new Choice(widen(decimal));
+      return numbers.neededScale > decimal.scale()
+          ? new Choice(widen(decimal), whyDecimal())
+          : new Choice(widen(decimal), Reason.plain("its numbers have more digits"));
     }
     if (!(type instanceof Scalar whole) || whole.digits() == 0) {
       return new Choice(type);
@@ -125,7 +165,7 @@ final class Profile {
       return Choice.text(mixed > 0 ? text : numbers.suspect);
     }
     if (numbers.neededScale > 0) {
-      return new Choice(widen(new Decimal(whole.digits(), 0)));
+      return new Choice(widen(new Decimal(whole.digits(), 0)), whyDecimal());
     }
     return new Choice(numbers.integerDigits >= whole.digits() ? Scalar.LONG : whole);
   }
@@ -148,19 +188,23 @@ final class Profile {
       return Choice.text(numbers.identifier);
     }
     if (!fractions) {
-      return numbers.suspect == null ? new Choice(Scalar.LONG) : Choice.text(numbers.suspect);
+      return numbers.suspect == null
+          ? new Choice(Scalar.LONG, Reason.plain("its values are whole numbers"))
+          : Choice.text(numbers.suspect);
     }
     if ((numbers.floating || nonFinite > 0) && !numbers.beyondDouble) {
-      return new Choice(Scalar.DOUBLE);
+      return new Choice(
+          Scalar.DOUBLE,
+          Reason.plain("it has exponents, NaN or the long tails of printed doubles"));
     }
     return Decimal.holding(numbers.integerDigits, numbers.scale)
         .filter(unused -> nonFinite == 0)
-        .map(Choice::new)
-        .orElse(new Choice(Scalar.STRING, "since no number type holds so many digits", null));
+        .map(type -> new Choice(type, whyDecimal()))
+        .orElse(new Choice(Scalar.STRING, Reason.notable("no number type holds so many digits")));
   }
 
   private Choice unsettled(String why, String setting) {
-    return new Choice(Scalar.STRING, "since " + doubt + ", which " + why, setting);
+    return new Choice(Scalar.STRING, Reason.notable(doubt + ", which " + why), setting);
   }
 
   private boolean areAll(long count) {

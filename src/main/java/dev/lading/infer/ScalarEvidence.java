@@ -40,6 +40,8 @@ final class ScalarEvidence {
   long dayFirstDates;
   long monthFirstDates;
   long doubtfulDates;
+  long dayFirstLine;
+  long monthFirstLine;
   boolean times;
   boolean iso;
 
@@ -114,9 +116,9 @@ final class ScalarEvidence {
     if (moment.date(null) != null) {
       plainDates++;
     } else if (moment.monthFirst() == null) {
-      dayFirstDates++;
+      dayFirstLine = dayFirstDates++ == 0 ? line : dayFirstLine;
     } else if (moment.dayFirst() == null) {
-      monthFirstDates++;
+      monthFirstLine = monthFirstDates++ == 0 ? line : monthFirstLine;
     } else {
       doubtfulDates++;
       firstDoubt = firstDoubt == null ? new Example(line, text) : firstDoubt;

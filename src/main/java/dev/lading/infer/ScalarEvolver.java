@@ -43,7 +43,12 @@ final class ScalarEvolver {
       type = join(type, next).orElse(Scalar.STRING);
     }
     boolean finerThanStored = type == Scalar.TIMESTAMP && !all.hasOnlyMoments();
-    return widen(finerThanStored ? Scalar.STRING : type);
+    Choice choice = widen(finerThanStored ? Scalar.STRING : type);
+    Reason reason =
+        finerThanStored
+            ? Reason.notable("its times are finer than a microsecond")
+            : Reason.plain("the file declares its type");
+    return choice.reason() == null ? new Choice(choice.type(), reason) : choice;
   }
 
   /** Each file is judged alone, so that a batch gives what its files would give one run each. */

@@ -160,6 +160,7 @@ public final class SchemaInference {
     Batch batch = new Batch(sources, definition.rules(), scratch);
     batch.surveyAll();
     definition.recover(batch, Optional.empty());
+    tally.read(batch.sources());
     batch.sources().forEach(source -> tally.file(source.name(), Outcome.LOADED, null));
     batch.refusals().forEach((name, reason) -> tally.file(name, Outcome.REFUSED, reason));
     if (batch.sources().isEmpty()) {

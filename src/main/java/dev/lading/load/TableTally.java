@@ -4,10 +4,12 @@ import dev.lading.engine.Plan;
 import dev.lading.engine.Rejects;
 import dev.lading.engine.Source;
 import dev.lading.infer.Decision;
+import dev.lading.infer.Reason;
 import dev.lading.infer.Types;
 import dev.lading.report.FileReport;
 import dev.lading.report.FileReport.Outcome;
 import dev.lading.report.TableReport;
+import dev.lading.schema.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class TableTally {
   private final Map<String, FileReport> files = new HashMap<>();
   private final Map<String, String> layouts = new HashMap<>();
-  private final Map<String, String> reasons = new HashMap<>();
+  private final Map<String, Reason> reasons = new HashMap<>();
   private final List<String> changes = new ArrayList<>();
   private final List<TableReport.Reject> rejects = new ArrayList<>();
   private final List<String> replays = new ArrayList<>();
@@ -92,16 +94,20 @@ final class TableTally {
         rejected,
         filtered,
         removed,
-        definition.columns().stream()
-            .map(
-                each ->
-                    new TableReport.Column(
-                        each.name(), each.type().toString(), reasons.get(each.name())))
-            .toList(),
+        definition.columns().stream().map(this::describe).toList(),
         changes,
         fileOrder.stream().map(files::get).filter(Objects::nonNull).toList(),
         rejects,
         replays,
         List.copyOf(warnings));
+  }
+
+  private TableReport.Column describe(Column column) {
+    Reason reason = reasons.get(column.name());
+    return new TableReport.Column(
+        column.name(),
+        column.type().toString(),
+        reason == null ? null : reason.text(),
+        reason != null && reason.notable());
   }
 }

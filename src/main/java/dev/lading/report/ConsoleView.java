@@ -65,7 +65,7 @@ final class ConsoleView {
     TextTable columns = new TextTable(3, column -> false);
     for (TableReport.Column column : table.columns()) {
       String reason = column.reason();
-      if (all || reason != null) {
+      if (all || column.notable()) {
         columns.add(List.of(column.name(), column.type(), reason == null ? "" : reason));
       }
     }

@@ -35,8 +35,12 @@ public record TableReport(
     warnings = List.copyOf(warnings);
   }
 
-  /** A column, with the reason for its type if this run chose it and the reason is not plain. */
-  public record Column(String name, String type, @Nullable String reason) {}
+  /**
+   * A column, with the reason for its type if this run chose that.
+   *
+   * @param notable whether a person may well have expected another type
+   */
+  public record Column(String name, String type, @Nullable String reason, boolean notable) {}
 
   /** A row that was not loaded, as its file has it. */
   public record Reject(String file, long line, String text, String reason) {}

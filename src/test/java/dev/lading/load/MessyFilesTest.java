@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.lading.report.FileReport;
 import dev.lading.report.TableReport;
 import dev.lading.report.TableReport.Reject;
 import java.util.List;
@@ -13,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -38,6 +41,8 @@ class MessyFilesTest extends SiteTest {
         arguments("all quoted", "csv", CLEAN.replaceAll("[^,\n]+", "\"$0\"")),
         arguments("title", "csv", "Prices, by person\n" + CLEAN.replace(',', ';')),
         arguments("padded title", "csv", "Prices,,\nExported:,2024-06-03,\n,,\n" + CLEAN),
+        arguments("starts in column B", "csv", ",,,\n" + CLEAN.replaceAll("(?m)^(?=.)", ",")),
+        arguments("spacer column", "csv", CLEAN.replaceAll("(?m)^(\\w+),", "$1,,")),
         arguments("group headings", "csv", "Who,,What\n" + CLEAN),
         arguments("details", "csv", "Account,Shop 7\nExported,2024-06-03\n\n" + CLEAN),
         arguments("lines", "jsonl", "\uFEFF" + ONE + "\r\n\r\n" + TWO),
@@ -227,5 +232,106 @@ class MessyFilesTest extends SiteTest {
         .hasSize(2)
         .allMatch(warning -> warning.contains("left alone"));
     assertThat(site.files("datasets/incoming/d")).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\uFEFF"})
+  void headerThatComesAgainIsARejectEvenAmongText(String mark) {
+    String part = mark + "name,town\nAda,Rome\n";
+
+    TableReport report = site.deliver("t.csv", part + part).load();
+
+    assertThat(site.table("t")).containsExactly("Ada|Rome", "Ada|Rome");
+    assertThat(report.rejects())
+        .extracting(Reject::line, Reject::reason)
+        .containsExactly(tuple(3L, "the header again, not a record"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {",kg,EUR", "-,[kg],"})
+  void rowOfUnitsIsARejectAndHasNoSayInTheTypes(String units) {
+    TableReport report =
+        site.deliver("t.csv", "name,mass,price\n" + units + "\na,1,2.5\nb,3,4.5\nc,5,6.5\n").load();
+
+    assertThat(site.columns("t"))
+        .containsExactly("name VARCHAR", "mass BIGINT", "price DECIMAL(18,1)");
+    assertThat(report.rejects()).extracting(Reject::text).containsExactly(units);
+  }
+
+  @Test
+  void codesInTheFirstRowAreNoUnits() {
+    site.deliver("t.csv", "room,seat\nA12,B7\n1,2\n3,4\n5,6\n").load();
+
+    assertThat(site.table("t")).contains("A12|B7").hasSize(4);
+  }
+
+  @Test
+  void columnWithNoNameAppearsWithItsFirstValue() {
+    site.deliver("t.csv", ",id\n" + ",1\n".repeat(3000) + "late,2\n").load();
+
+    assertThat(site.rows("SELECT column_1, count(*) FROM d.t WHERE id = 2 GROUP BY ALL"))
+        .containsExactly("late|1");
+  }
+
+  @Test
+  void eachDecisionIsExplained() {
+    TableReport report =
+        site.deliver(
+                "t_1.csv",
+                "Sales\n\nid;day;net;who;later\n1;03/04/2024;1,5;Ada;\n2;26/04/2024;2,25;Bo;\n")
+            .deliver("t_2.json", "{\"next\": 2, \"data\": [{\"id\": 3}]}")
+            .load();
+
+    assertThat(report.files())
+        .extracting(FileReport::reason)
+        .containsExactlyInAnyOrder(
+            "separator \";\"; the table starts at row 3, and what is above is not loaded",
+            "the records are the array \"data\", and the keys beside it are not loaded: next");
+    assertThat(report.columns())
+        .extracting(TableReport.Column::reason)
+        .containsExactly(
+            "since its values are whole numbers",
+            "since its values are dates, day first as line 5 shows",
+            "since line 5 has 2 decimal places after a comma",
+            "since line 4 has text",
+            "since it has no value yet");
+  }
+
+  @Test
+  void nameThatIsPastTheLimitIsRefused() {
+    assertThat(site.deliver("t.csv", "x".repeat(10_001) + "\n1\n").refusal())
+        .contains("10,000 characters");
+  }
+
+  /** Spaces after separators keep a file from DuckDB, and the sample is 1,000 rows. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "1|1.5|DECIMAL(18,1)|1.5",
+        "1|007|VARCHAR|007",
+        "03/04/2024|04/26/2024|DATE|2024-04-26",
+        "|2|BIGINT|2"
+      })
+  void fileThatIsCheckedInFullFollowsItsLastRowToo(
+      String usual, String last, String type, String stored) {
+    String rows = ("1, " + (usual == null ? "" : usual) + "\n").repeat(3000);
+
+    TableReport report = site.deliver("t.csv", "id, v\n" + rows + "2, " + last + "\n").load();
+
+    assertThat(report.rowsLoaded()).isEqualTo(3001);
+    assertThat(site.columns("t")).contains("v " + type);
+    assertThat(site.rows("SELECT v FROM d.t WHERE id = 2")).containsExactly(stored);
+  }
+
+  @Test
+  void fewOddLinesInALargeJsonFileKeepTheirPlaces() {
+    String many = (ONE + "\n\n").repeat(20_000);
+
+    TableReport report =
+        site.deliver("t.json", many + "{\"id\":\n" + many + "{\"id\":7,\"new\":true}\n").load();
+
+    assertThat(report.rejects()).extracting(Reject::line).containsExactly(40_001L);
+    assertThat(site.rows("SELECT count(*), count(new) FROM d.t")).containsExactly("40001|1");
   }
 }

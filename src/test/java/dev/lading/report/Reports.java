@@ -31,7 +31,9 @@ final class Reports {
         1,
         2,
         0,
-        List.of(new Column("id", "long", null), new Column("zip", "string", "leading zeros")),
+        List.of(
+            new Column("id", "long", null, false),
+            new Column("zip", "string", "leading zeros", true)),
         List.of("added column zip"),
         List.of(
             new FileReport("orders_1.csv", Outcome.LOADED, null),
@@ -72,7 +74,7 @@ final class Reports {
             1,
             0,
             0,
-            List.of(new Column(text, text, text)),
+            List.of(new Column(text, text, text, true)),
             List.of(text),
             List.of(
                 new FileReport(text, Outcome.LOADED, text),
