@@ -34,7 +34,7 @@ record CsvStream(Session session, Path file) {
                 query,
                 Sql.text(file.toString()),
                 columns.size() == 1 ? ", FORCE_QUOTE *" : "");
-    Future<Long> writing = Workers.start(() -> session.update(statement, progress));
+    Future<Long> writing = Workers.start(() -> write(statement, progress));
     try {
       follow(writing, copy);
       return new Counts(Workers.await(writing), copy.endCopy());
@@ -48,7 +48,18 @@ record CsvStream(Session session, Path file) {
     }
   }
 
-  private void follow(Future<Long> writing, CopyIn copy) throws IOException, SQLException {
+  /** A server takes a COPY on one core, and would be starved if it shares them with the engine. */
+private long write(String statement, DoubleConsumer progress) {
+  int threads = Runtime.getRuntime().availableProcessors();
+  session.execute("SET threads = " + Math.max(1, threads - 1));
+  try {
+    return session.update(statement, progress);
+  } finally {
+    session.execute("SET threads = " + threads);
+  }
+}
+
+private void follow(Future<Long> writing, CopyIn copy) throws IOException, SQLException {
     while (!Files.exists(file) && !writing.isDone()) {
       Workers.sleep(PAUSE_MILLIS);
     }
