@@ -127,6 +127,23 @@ public abstract class NativeContract extends WarehouseContract {
   }
 
   @Test
+  void filesKeepTheirTurnsThroughAFilterAndADryRunPrintsIt() {
+    rig.table(
+            "t",
+            "loader: native, writeStrategy: {type: UPSERT_BY_KEY, key: [id]}",
+            ID_AND_NAME + ", {name: origin, script: _metadata.file_name}",
+            "filter: name <> 'out'")
+        .land("t_1.csv", "id,name", "1,a", "2,b")
+        .land("t_2.csv", "id,name", "1,out", "2,c");
+
+    assertThat(rig.cli("autoload", "--dry-run").err()).contains("name <> 'out'");
+    assertThat(rig.load().rowsFiltered()).isEqualTo(1);
+
+    assertThat(rig.rows("SELECT * FROM @t ORDER BY id"))
+        .containsExactly("1,a,t_1.csv", "2,c,t_2.csv");
+  }
+
+  @Test
   void nativeLoadReadsCellsAsTheOtherLoadersDo() {
     rig.table("t", "loader: native", NATIVE_ATTRIBUTES)
         .land(

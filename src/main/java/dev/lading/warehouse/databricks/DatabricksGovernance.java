@@ -69,19 +69,22 @@ final class DatabricksGovernance {
     return view;
   }
 
-  /** The information schema lists what a table inherits from its schema and its catalog too. */
+  /** The information schema would not do: it hides the grants of others from all but the owner. */
   private void refuseOtherReaders() {
-    String query =
-        """
-      SELECT DISTINCT grantee FROM information_schema.table_privileges WHERE %s
-      AND privilege_type IN ('SELECT', 'ALL_PRIVILEGES', 'ALL PRIVILEGES') AND grantee <> CURRENT_USER()""";
+    if (backend.columns(target.table()).isEmpty()) {
+      return;
+    }
+    String loader = backend.current("CURRENT_USER");
     String readers =
         backend
-            .rows(
-                query.formatted(backend.isAbout(target.table())),
-                "look up the readers of " + target.table())
+            .rows("SHOW GRANTS ON TABLE " + table, "look up the readers of " + target.table())
             .stream()
-            .map(row -> row.get(0))
+            .filter(
+                grant ->
+                    !loader.equals(grant.get(0))
+                        && String.valueOf(grant.get(1)).matches("SELECT|ALL.PRIVILEGES"))
+            .map(grant -> grant.get(0))
+            .distinct()
             .collect(joining(", "));
     if (!readers.isEmpty()) {
       throw LadingException.configuration(

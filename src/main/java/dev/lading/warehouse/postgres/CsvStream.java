@@ -49,17 +49,17 @@ record CsvStream(Session session, Path file) {
   }
 
   /** A server takes a COPY on one core, and would be starved if it shares them with the engine. */
-private long write(String statement, DoubleConsumer progress) {
-  int threads = Runtime.getRuntime().availableProcessors();
-  session.execute("SET threads = " + Math.max(1, threads - 1));
-  try {
-    return session.update(statement, progress);
-  } finally {
-    session.execute("SET threads = " + threads);
+  private long write(String statement, DoubleConsumer progress) {
+    int threads = Runtime.getRuntime().availableProcessors();
+    session.execute("SET threads = " + Math.max(1, threads - 1));
+    try {
+      return session.update(statement, progress);
+    } finally {
+      session.execute("SET threads = " + threads);
+    }
   }
-}
 
-private void follow(Future<Long> writing, CopyIn copy) throws IOException, SQLException {
+  private void follow(Future<Long> writing, CopyIn copy) throws IOException, SQLException {
     while (!Files.exists(file) && !writing.isDone()) {
       Workers.sleep(PAUSE_MILLIS);
     }

@@ -154,12 +154,12 @@ public abstract class CopyingBackend extends JdbcBackend {
     String purpose = "load into schema " + schema;
     String probe = "lading_probe_" + UUID.randomUUID().toString().substring(0, 8);
     boolean exists = hasSchema(schema);
-if (exists && schema.equals(opening.settings().auditDomain())) {
-  // A stage may need more than a table does, such as a volume.
-  TableName stage = new TableName(schema, probe + "_stage");
-  createStage(stage, List.of(new Column("probe", Scalar.BOOLEAN)));
-  dropStage(stage);
-}
+    if (exists && schema.equals(opening.settings().auditDomain())) {
+      // A stage may need more than a table does, such as a volume.
+      TableName stage = new TableName(schema, probe + "_stage");
+      createStage(stage, List.of(new Column("probe", Scalar.BOOLEAN)));
+      dropStage(stage);
+    }
     String object =
         exists
             ? "TABLE " + dialect().table(new TableName(schema, probe))

@@ -140,12 +140,8 @@ class DatabricksTest extends CopyingContract implements TaskContract {
     filtered("id > 5").land("t_2.csv", "id,name", "2,c").load();
 
     assertThat(reader.rows("SELECT * FROM @t_rls")).containsExactly("7,b");
-    assertThat(
-            rig.rows(
-                "SELECT DISTINCT table_name FROM information_schema.table_privileges WHERE table_schema = '"
-                    + rig.domain
-                    + "'"))
-        .containsExactly("t_rls");
+    assertThat(rig.rows("SHOW GRANTS ON TABLE @t_rls")).containsOnly("readers,SELECT");
+    assertThat(rig.rows("SHOW GRANTS ON TABLE @t")).isEmpty();
   }
 
   @Test

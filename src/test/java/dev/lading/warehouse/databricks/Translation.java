@@ -15,7 +15,7 @@ final class Translation {
       """
       CREATE MACRO parse_json(text) AS CAST(text AS JSON);
       CREATE MACRO variant_get(object, path, type) AS exact_json_text(object, path);
-      CREATE TABLE unity_table_privileges (table_schema TEXT, table_name TEXT, privilege_type TEXT, grantee TEXT);
+      CREATE TABLE grants (object TEXT, action TEXT, principal TEXT);
       CREATE MACRO is_account_group_member(name) AS name = getvariable('user') || 's';
       CREATE VIEW unity_tables AS SELECT lower(schema_name) AS table_schema,
         lower(table_name) AS table_name, comment FROM duckdb_tables();
@@ -52,7 +52,7 @@ final class Translation {
             .replace("REGEXP_LIKE(", "regexp_matches(")
             .replace("CURRENT_USER()", "getvariable('user')")
             .replace("CURRENT_CATALOG()", "'main'")
-            .replaceAll("information_schema\\.(tables|columns|table_privileges)", "unity_$1"));
+            .replaceAll("information_schema\\.(tables|columns)", "unity_$1"));
   }
 
   static String parquet(VendorSql sql, String select, Path file) {

@@ -51,6 +51,12 @@ final class Workspace implements AutoCloseable {
     run(Translation.CATALOG);
     statements
         .on("SET TIME ZONE <text>|SET ANSI_MODE = true", call -> changed(0))
+        .on(
+            "SHOW GRANTS ON TABLE <table>",
+            call ->
+                run(
+                    "SELECT principal, action FROM grants WHERE object = "
+                        + Sql.text(call.forDuckDb(1))))
         .on("INSERT OVERWRITE <table> (.*)", this::overwrite)
         .on("(WITH|SELECT|INSERT|UPDATE|DELETE|MERGE) .*", this::translated)
         .on("BEGIN ATOMIC (.*); END", this::script)
@@ -69,9 +75,7 @@ final class Workspace implements AutoCloseable {
     ddl("ALTER TABLE <table> ((ADD|DROP) COLUMN <name>.*|ALTER .* NOT NULL)", this::translated);
     ddl("ALTER TABLE <table> ALTER COLUMN <name> TYPE (.*)", this::widen);
     ddl("ALTER TABLE <table> SET TAGS \\(.*\\)", call -> changed(0));
-    ddl(
-        "GRANT (?:USE SCHEMA ON SCHEMA \\S+|(\\w+) ON TABLE <name>\\.<name>) TO <name>",
-        this::grant);
+    ddl("GRANT (?:USE SCHEMA ON SCHEMA \\S+|(\\w+) ON TABLE <table>) TO <name>", this::grant);
     ddl("CREATE VIEW IF NOT EXISTS <table> AS SELECT .*", this::translated);
     ddl(
         "ALTER VIEW (.*)",
@@ -198,15 +202,14 @@ final class Workspace implements AutoCloseable {
   }
 
   private Result grant(Call<String> call) throws SQLException {
-    if (!call.value(4).equals("readers")) {
-      fail("42704", "[PRINCIPAL_DOES_NOT_EXIST] " + call.value(4));
+    if (!call.value(3).equals("readers")) {
+      fail("42704", "[PRINCIPAL_DOES_NOT_EXIST] " + call.value(3));
     }
     return call.bare(1) == null
         ? changed(0)
         : run(
-            "INSERT INTO unity_table_privileges VALUES (%s)"
-                .formatted(
-                    Sql.texts(List.of(call.value(2), call.value(3), call.bare(1), call.value(4)))));
+            "INSERT INTO grants VALUES (%s)"
+                .formatted(Sql.texts(List.of(call.forDuckDb(2), call.bare(1), call.value(3)))));
   }
 
   private Result createVolume(Call<String> call) throws IOException {

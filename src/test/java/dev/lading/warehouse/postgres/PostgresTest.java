@@ -105,6 +105,23 @@ class PostgresTest extends RemoteContract implements TaskContract {
   }
 
   @Test
+  void reloadKeepsAColumnsGrantAndOneThatFailsChangesNothing() {
+    rig.table("t", "dateOrder: DMY", ID_AND_NAME).land("t_1.csv", "id,name", "1,03/04/2024").load();
+    administer(
+        "GRANT USAGE ON SCHEMA %1$s TO other; GRANT SELECT (name) ON %1$s.t TO other"
+            .formatted(rig.domain));
+    String retyped = "{name: id, type: long}, {name: name, type: date}";
+
+    rig.table("t", "dateOrder: DMY", retyped, "postsql: ['SELECT missing']");
+    assertThat(rig.cli("reload", rig.domain + ".t").exitStatus()).isEqualTo(2);
+    assertThat(seenBy("other").rows("SELECT name FROM @t")).containsExactly("03/04/2024");
+
+    rig.table("t", "dateOrder: DMY", retyped);
+    assertThat(rig.cli("reload", rig.domain + ".t").exitStatus()).isZero();
+    assertThat(seenBy("other").rows("SELECT name FROM @t")).containsExactly("2024-04-03");
+  }
+
+  @Test
   void grantToAnUnknownRoleLeavesNoTable() {
     rig.table("t", "", ID_AND_NAME, "acl: [{role: SELECT, grants: ['user:nobody']}]");
 
