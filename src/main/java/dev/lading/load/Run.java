@@ -222,6 +222,12 @@ public final class Run {
       problem(new Report.Problem(e.fault(), subject + e.getMessage()));
     } catch (StatementException e) {
       problem(new Report.Problem(Fault.TRANSIENT, subject + "DuckDB failed: " + e.getMessage()));
+    } catch (RuntimeException | LinkageError e) {
+      // Once the process is ending, a library may fail to start, as when it adds a shutdown hook.
+      if (!Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      problem(new Report.Problem(Fault.TRANSIENT, subject + e));
     }
   }
 

@@ -28,6 +28,11 @@ final class Campaign implements AutoCloseable {
   /** With more files than this waiting, the faults pause, or the runs might never commit. */
   private static final int BACKLOG = 10;
 
+  private static final int HOPELESS = 15;
+
+  /** Run after run fails, though no fault is at work. */
+  static final class StalledException extends Exception {}
+
   enum Strike {
     KILL,
     SIGTERM,
@@ -80,6 +85,8 @@ final class Campaign implements AutoCloseable {
     runners.forEach(Runner::terminate);
     for (Runner runner : runners) {
       runner.await();
+      // A folder whose run died before it could lock it is swept only once it is a minute old.
+      Stream.of(runner.scratch.toFile().listFiles()).forEach(left -> left.setLastModified(0));
     }
     // A lake table's next commit is what removes the files of one that never came.
     for (String table : List.of(Sender.ORDERS, Sender.EVENTS, Sender.METERS)) {
@@ -103,13 +110,17 @@ final class Campaign implements AutoCloseable {
 
   @Override
   public void close() throws InterruptedException {
+    stop();
+  }
+
+  void stop() throws InterruptedException {
     for (Runner runner : runners) {
       runner.kill();
     }
   }
 
   private boolean attempt(Strike strike) throws Exception {
-    Patience.await("the backlog to shrink", () -> keepGoing(5000) && waiting() <= BACKLOG);
+    awaitProgress();
     keepGoing(0);
     if (strike == Strike.APPENDING_WRITER) {
       sender.startWriting();
@@ -130,6 +141,20 @@ final class Campaign implements AutoCloseable {
       Thread.sleep(random.nextInt(1 << random.nextInt(4, 10)));
     }
     return live.call() && hit(strike, victim, run.orElseThrow(), live);
+  }
+
+  private void awaitProgress() throws Exception {
+    long failed = failedRuns("");
+    Patience.await(
+        "the backlog to shrink",
+        () -> {
+          keepGoing(5000);
+          Thread.sleep(waiting() > BACKLOG ? 200 : 0);
+          return waiting() <= BACKLOG || failedRuns("") > failed + HOPELESS;
+        });
+    if (waiting() > BACKLOG && failedRuns("") > failed + HOPELESS) {
+      throw new StalledException();
+    }
   }
 
   private boolean hit(Strike strike, Runner victim, File run, Callable<Boolean> live)

@@ -116,6 +116,9 @@ class FaultCampaign {
         if (statuses.stream().anyMatch(status -> status != 0)) {
           findings.add("The last runs ended with " + statuses);
         }
+      } catch (Campaign.StalledException e) {
+        findings.add("The loads have stopped for good");
+        campaign.stop();
       } finally {
         for (Runner runner : campaign.runners) {
           Files.write(site.resolve("runner" + runner.number + ".log"), runner.output);

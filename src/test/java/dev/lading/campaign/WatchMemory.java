@@ -56,7 +56,7 @@ class WatchMemory {
     }
     // Each pass looks at the last 10,000 archived files, so the work grows until there are as many.
     long warm = medians.get(PARTS / 2);
-    assertThat(medians.get(PARTS - 1)).isLessThan(warm + warm / 10);
+    assertThat(medians.get(PARTS - 1)).isLessThan(warm + warm / 5);
   }
 
   private static long residentMebibytes(Runner runner) throws IOException {

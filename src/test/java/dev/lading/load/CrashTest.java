@@ -3,6 +3,7 @@ package dev.lading.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lading.report.Report;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -85,6 +86,23 @@ class CrashTest {
       assertThat(crashed).as(steps.get(stop)).isTrue();
       assertWholeAfterAnotherRun(site, stop + " " + steps.get(stop));
     }
+  }
+
+  @Test
+  void libraryThatCannotStartWhileTheRunIsStoppedCostsNoReport() {
+    Steps stopping =
+        new Steps(
+            step -> {
+              if (step.equals("before commit")) {
+                Thread.currentThread().interrupt();
+                throw new ExceptionInInitializerError();
+              }
+            });
+
+    Report report = stopping.run(site("stop"));
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(report.problems()).singleElement().asString().contains("The run was stopped");
   }
 
   @Test
