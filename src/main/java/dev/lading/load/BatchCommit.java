@@ -86,7 +86,10 @@ final class BatchCommit {
           if (!context.storage().changed(lot.storedFiles()).isEmpty()) {
             throw LadingException.failure("A file changed while it was read. Run again.");
           }
-          load.apply();
+          if (context.request().origin().reloads()) {
+  new Reload(context, destination.domain, definition.table().orElseThrow()).requireComplete(definition, receipt.files());
+}
+load.apply();
           OwedAudits owed = new OwedAudits(context, destination.domain);
           if (!context.request().dryRun()) {
             owed.note(destination, receipt, wrote);
