@@ -87,9 +87,10 @@ final class BatchCommit {
             throw LadingException.failure("A file changed while it was read. Run again.");
           }
           if (context.request().origin().reloads()) {
-  new Reload(context, destination.domain, definition.table().orElseThrow()).requireComplete(definition, receipt.files());
-}
-load.apply();
+            new Reload(context, destination.domain, definition.table().orElseThrow())
+                .requireComplete(definition, receipt.files());
+          }
+          load.apply();
           OwedAudits owed = new OwedAudits(context, destination.domain);
           if (!context.request().dryRun()) {
             owed.note(destination, receipt, wrote);

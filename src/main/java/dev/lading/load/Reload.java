@@ -45,7 +45,7 @@ record Reload(Context context, Domain domain, Table table) {
   Consignment consignment() {
     Definition definition = new Definition(context.project(), domain, table.name(), table, false);
     WriteStrategy strategy = definition.strategy();
-    
+
     boolean appends = strategy.type() == WriteStrategy.Type.APPEND;
     List<LedgerEntry> needed = needed(definition);
     String obstacle = obstacle(definition, needed);
@@ -74,29 +74,38 @@ record Reload(Context context, Domain domain, Table table) {
   }
 
   /**
- * Fails if another run has loaded a file since these were chosen, whose rows would be lost. The
- * commit itself fails for any that is loaded after this.
- */
-void requireComplete(Definition definition, List<LedgerEntry> taken) {
-  List<LedgerEntry> needed = needed(definition);
-  Map<String, String> latest = new HashMap<>();
-  needed.forEach(entry -> latest.put(entry.path(), entry.hash()));
-  taken.forEach(entry -> latest.remove(entry.path(), entry.hash()));
-  boolean inOrder = definition.strategy().type() == WriteStrategy.Type.APPEND
-      || needed.stream().map(LedgerEntry::hash).toList().equals(taken.stream().map(LedgerEntry::hash).toList());
-  if (!latest.isEmpty() || !inOrder) {
-    throw LadingException.failure("Another run has just loaded " + definition.target() + ". Reload it again.");
+   * Fails if another run has loaded a file since these were chosen, whose rows would be lost. The
+   * commit itself fails for any that is loaded after this.
+   */
+  void requireComplete(Definition definition, List<LedgerEntry> taken) {
+    List<LedgerEntry> needed = needed(definition);
+    Map<String, String> latest = new HashMap<>();
+    needed.forEach(entry -> latest.put(entry.path(), entry.hash()));
+    taken.forEach(entry -> latest.remove(entry.path(), entry.hash()));
+    boolean inOrder =
+        definition.strategy().type() == WriteStrategy.Type.APPEND
+            || needed.stream()
+                .map(LedgerEntry::hash)
+                .toList()
+                .equals(taken.stream().map(LedgerEntry::hash).toList());
+    if (!latest.isEmpty() || !inOrder) {
+      throw LadingException.failure(
+          "Another run has just loaded " + definition.target() + ". Reload it again.");
+    }
   }
-}
 
-private List<LedgerEntry> needed(Definition definition) {
-  Warehouse warehouse = context.warehouses().of(context.project().connection(domain, table));
-  List<LedgerEntry> entries = warehouse.ledger(definition.target()).stream().filter(entry -> !entry.equals(MARK)).toList();
-  return definition.strategy().type() == WriteStrategy.Type.APPEND
-      ? entries.stream().filter(entry -> !entry.empty()).toList() : inTurns(entries, definition);
-}
+  private List<LedgerEntry> needed(Definition definition) {
+    Warehouse warehouse = context.warehouses().of(context.project().connection(domain, table));
+    List<LedgerEntry> entries =
+        warehouse.ledger(definition.target()).stream()
+            .filter(entry -> !entry.equals(MARK))
+            .toList();
+    return definition.strategy().type() == WriteStrategy.Type.APPEND
+        ? entries.stream().filter(entry -> !entry.empty()).toList()
+        : inTurns(entries, definition);
+  }
 
-/** What would make one write of the files differ from the loads that they had. */
+  /** What would make one write of the files differ from the loads that they had. */
   private @Nullable String obstacle(Definition definition, List<LedgerEntry> needed) {
     WriteStrategy strategy = definition.strategy();
     if (needed.isEmpty()) {

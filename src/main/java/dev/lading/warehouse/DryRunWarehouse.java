@@ -27,6 +27,11 @@ public record DryRunWarehouse(Warehouse real) implements Warehouse {
   }
 
   @Override
+  public String identity(TableName table) {
+    return real.identity(table);
+  }
+
+  @Override
   public List<LedgerEntry> latelyArchived(String domain) {
     return real.latelyArchived(domain);
   }

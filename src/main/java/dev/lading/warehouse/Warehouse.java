@@ -22,6 +22,11 @@ public interface Warehouse extends AutoCloseable {
   /** What the ledger says of some paths. That of a table that was dropped says nothing. */
   History history(TableName table, Collection<String> paths);
 
+  /** Tells a table from an earlier one of its name, if dropping it starts its sequence again. */
+  default String identity(TableName table) {
+    return "";
+  }
+
   /** The latest entry for each file of a domain that was archived lately. */
   List<LedgerEntry> latelyArchived(String domain);
 

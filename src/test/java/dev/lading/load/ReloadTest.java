@@ -1,17 +1,17 @@
 package dev.lading.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lading.cli.Cli;
 import dev.lading.report.Report;
 import dev.lading.schema.TableName;
 import dev.lading.storage.LocalStorage;
 import dev.lading.warehouse.Warehouse;
+import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.lading.cli.Cli;
-import java.io.IOException;
-import java.nio.file.Files;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -69,18 +69,38 @@ class ReloadTest extends SiteTest {
     assertThat(reload().out()).contains("cannot be reloaded");
   }
 
-@Test
-void changesNothingIfAFileWasLoadedSinceItChoseItsOwn() {
-  site.application("onChange: append\ndateOrder: DMY");
-  LoadRequest request = new LoadRequest(site.project(), List.of("d"), List.of("d.t"), false, false, false, null, null, Origin.LEDGER);
-  AtomicBoolean first = new AtomicBoolean(true);
+  @Test
+  void changesNothingIfAFileWasLoadedSinceItChoseItsOwn() {
+    site.application("onChange: append\ndateOrder: DMY");
+    LoadRequest request =
+        new LoadRequest(
+            site.project(),
+            List.of("d"),
+            List.of("d.t"),
+            false,
+            false,
+            false,
+            null,
+            null,
+            Origin.LEDGER);
+    AtomicBoolean first = new AtomicBoolean(true);
 
-  Report report = Run.once(request, Progress.SILENT, new LocalStorage(), real -> (Warehouse) Proxy.newProxyInstance(
-      Warehouse.class.getClassLoader(), new Class<?>[] {Warehouse.class},
-      (self, method, arguments) -> method.getName().equals("ledger") && first.getAndSet(false)
-          ? real.ledger((TableName) arguments[0]).subList(0, 3) : method.invoke(real, arguments)));
+    Report report =
+        Run.once(
+            request,
+            Progress.SILENT,
+            new LocalStorage(),
+            real ->
+                (Warehouse)
+                    Proxy.newProxyInstance(
+                        Warehouse.class.getClassLoader(),
+                        new Class<?>[] {Warehouse.class},
+                        (self, method, arguments) ->
+                            method.getName().equals("ledger") && first.getAndSet(false)
+                                ? real.ledger((TableName) arguments[0]).subList(0, 3)
+                                : method.invoke(real, arguments)));
 
-  assertThat(report.problems().get(0).message()).contains("Another run has just loaded d.t");
-  assertThat(site.table("t")).hasSize(4).contains("1|03/04/2024");
-}
+    assertThat(report.problems().get(0).message()).contains("Another run has just loaded d.t");
+    assertThat(site.table("t")).hasSize(4).contains("1|03/04/2024");
+  }
 }
