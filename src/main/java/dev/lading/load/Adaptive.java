@@ -1,6 +1,7 @@
 package dev.lading.load;
 
 import dev.lading.error.LadingException;
+import dev.lading.infer.FileName;
 import dev.lading.project.WriteStrategy;
 import dev.lading.storage.StoredFile;
 import java.time.LocalDate;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.jexl3.JexlBuilder;
 import org.apache.commons.jexl3.JexlEngine;
 import org.apache.commons.jexl3.JexlException;
@@ -74,8 +76,8 @@ public final class Adaptive {
   }
 
   /** The strategies whose condition holds, of which a file needs exactly one. */
-  List<WriteStrategy.Type> holdingFor(StoredFile file) {
-    Facts facts = facts(file);
+  List<WriteStrategy.Type> holdingFor(Arrival arrival) {
+    Facts facts = facts(arrival);
     List<WriteStrategy.Type> holding = new ArrayList<>();
     conditions.forEach(
         (type, condition) -> {
@@ -93,7 +95,18 @@ public final class Adaptive {
     return holding;
   }
 
-  private Facts facts(StoredFile file) {
+  /** As in the listing, the pattern may take a part of the file, or what the file unpacks to. */
+  private Matcher match(Arrival arrival) {
+    String name = FileName.in(arrival.name());
+    return pattern.matcher(
+        Stream.of(name, Listing.unpacked(name))
+            .filter(pattern.asMatchPredicate())
+            .findFirst()
+            .orElse(arrival.file().name()));
+  }
+
+  private Facts facts(Arrival arrival) {
+    StoredFile file = arrival.file();
     Map<String, Object> values = new HashMap<>();
     values.put("fileSize", file.size());
     List<String> units = List.of("B", "Ko", "Mo", "Go", "To");
@@ -107,7 +120,7 @@ public final class Adaptive {
     values.put("isFileFirstDayOfMonth", modified.getDayOfMonth() == 1);
     values.put("isFileLastDayOfMonth", modified.getDayOfMonth() == modified.lengthOfMonth());
     values.put("fileDayOfWeek", modified.getDayOfWeek().getValue());
-    return new Facts(values, pattern.matcher(file.name()));
+    return new Facts(values, match(arrival));
   }
 
   private static JexlEngine engine() {

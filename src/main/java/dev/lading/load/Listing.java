@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +51,10 @@ final class Listing {
 
   static boolean isPacked(String name) {
     return PACKING.matcher(name).find();
+  }
+
+  static String unpacked(String name) {
+    return PACKING.matcher(name).replaceFirst("");
   }
 
   static boolean isRecursive(Project project, Domain domain) {
@@ -112,13 +115,10 @@ final class Listing {
 
   /** The table that takes a file by its pattern, packed or not, or as one of its replay files. */
   Optional<String> declaredTableOf(String name) {
-    Optional<String> replayed = Replays.tableOf(name, domain.name()).filter(tables::containsKey);
-    if (replayed.isPresent()) {
-      return replayed;
-    }
-    Optional<String> table = matching(name);
-    Matcher packing = PACKING.matcher(name);
-    return table.isEmpty() && packing.find() ? matching(name.substring(0, packing.start())) : table;
+    return Replays.tableOf(name, domain.name())
+        .filter(tables::containsKey)
+        .or(() -> matching(name))
+        .or(() -> isPacked(name) ? matching(unpacked(name)) : Optional.empty());
   }
 
   boolean isDeclared(String name) {

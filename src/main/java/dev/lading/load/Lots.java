@@ -45,7 +45,7 @@ final class Lots {
 
   /** Whether a file must wait for those before it. */
   boolean isOrdered() {
-    return reloads || adaptive != null || declared.type() != WriteStrategy.Type.APPEND;
+    return reloads || declared.dependsOnOrder();
   }
 
   List<Lot> of(List<Arrival> files) {
@@ -80,7 +80,7 @@ final class Lots {
     if (adaptive == null) {
       return new Lot(files, declared, settings.grouped(), null);
     }
-    List<WriteStrategy.Type> holding = adaptive.holdingFor(arrival.file());
+    List<WriteStrategy.Type> holding = adaptive.holdingFor(arrival);
     if (holding.size() == 1) {
       return new Lot(files, declared.withType(holding.get(0)), settings.grouped(), null);
     }

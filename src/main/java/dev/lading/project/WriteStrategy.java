@@ -78,6 +78,11 @@ public record WriteStrategy(
     return type.needs().stream().filter(needed -> columns(needed, sink).isEmpty()).toList();
   }
 
+  /** Whether the same files in another order may give another table. */
+  public boolean dependsOnOrder() {
+    return type != Type.APPEND || !types.isEmpty();
+  }
+
   public WriteStrategy withType(Type type) {
     return Records.with(this, "type", type);
   }

@@ -81,6 +81,26 @@ class StarlakeFaultsTest extends SiteTest {
   }
 
   @Test
+  void conditionsSeeTheNameThatThePatternTook() throws IOException {
+    site.write(
+        "metadata/load/d/t.sl.yml",
+        """
+        version: 1
+        table:
+          name: t
+          pattern: 't_(.)[.]csv'
+          metadata:
+            writeStrategy: {types: {APPEND: 'group(1).matches("[2-4]")', OVERWRITE: '!group(1).matches("[2-4]")'}}
+          attributes: [{name: id, type: long}, {name: v}]
+        """);
+    site.deliver("t_1.csv", "id;v\n1;a\n").load();
+    site.deliver("t_2.csv.zip", zip("t_2.csv")).load();
+    site.deliver("two.zip", zip("t_3.csv", "t_4.csv")).load();
+
+    assertThat(site.rows("SELECT id FROM d.t ORDER BY id")).containsExactly("1", "2", "3", "4");
+  }
+
+  @Test
   void stageAndLoadTakePackedFilesByTheNamesWithin() throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream gzip = new GZIPOutputStream(packed)) {
