@@ -48,11 +48,13 @@ class BucketLoadTest {
   }
 
   private Report run() {
+    return Run.once(request(), Progress.SILENT);
+  }
+
+  private LoadRequest request() {
     ProjectRequest project =
         new ProjectRequest(root, environment, Map.of(), List.of(), ProjectRequest.Overrides.NONE);
-    return Run.once(
-        new LoadRequest(project, List.of(), List.of(), false, false, false, null, null),
-        Progress.SILENT);
+    return new LoadRequest(project, List.of(), List.of(), false, false, false, null, null);
   }
 
   private Report load() {
@@ -63,6 +65,27 @@ class BucketLoadTest {
 
   private void deliver(String name, String content) {
     S3.write(bucket + "/in/d/" + name, content);
+  }
+
+  @Test
+  void stagingInABucketKeepsTheOrderOfSnapshots() {
+    environment.remove("SL_INCOMING");
+    environment.put("SL_AREA_STAGE", bucket + "/stage");
+    site.write(
+        "metadata/load/d/t.sl.yml",
+        """
+        version: 1
+        table:
+          name: t
+          pattern: t_.*
+          metadata: {writeStrategy: {type: OVERWRITE}}
+          attributes: [{name: id}, {name: v}]
+        """);
+    site.deliver("t_b.csv", "id;v\n1;old\n").deliver("t_a.csv", "id;v\n1;new\n");
+
+    Staging.run(request(), warning -> {});
+    load();
+    assertThat(site.table("t")).containsExactly("1|new");
   }
 
   private void keepFiles() {
