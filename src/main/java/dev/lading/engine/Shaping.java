@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /**
@@ -39,8 +40,7 @@ public final class Shaping {
     if (option == null) {
       return rules;
     }
-    Pattern excluded =
-        Pattern.compile(option, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL);
+    Pattern excluded = exclusion(option);
     List<Attribute> attributes = new ArrayList<>();
     List<Attribute> remainders = new ArrayList<>();
     for (Attribute attribute : rules.attributes()) {
@@ -55,6 +55,17 @@ public final class Shaping {
     }
     attributes.addAll(remainders);
     return rules.withAttributes(attributes);
+  }
+
+  private static Pattern exclusion(String option) {
+    try {
+      return Pattern.compile(
+          option, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL);
+    } catch (PatternSyntaxException e) {
+      throw LadingException.configuration(
+          "options.%s is not a regular expression (%s). Write .* for any text."
+              .formatted(EXCLUDE, e.getDescription()));
+    }
   }
 
   /** The attribute without its excluded fields, or nothing if that leaves nothing. */

@@ -62,7 +62,9 @@ final class Definition {
     if (table != null) {
       broken = true;
       project.check(domain, table);
-      rules().withAttributes(table.attributes()).verify();
+      Rules declared = rules().withAttributes(table.attributes());
+      declared.verify();
+      Shaping.excluding(declared);
       broken = false;
     }
   }

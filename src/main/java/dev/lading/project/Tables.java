@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and saves the tables of a project's domains. */
@@ -51,21 +52,20 @@ final class Tables {
         .list(Locations.join(overlayArea, "changes", folder), false)
         .forEach(file -> overlays.put(file.name(), file));
     Map<String, Seen> tables = new LinkedHashMap<>();
+    // Files find their table in any letter case, so a twin's would load without its rules.
+    Map<String, StoredFile> homes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (StoredFile stored : files.list("load/" + folder)) {
       for (DeclaredTable declared : in(stored)) {
         String name = declared.table().name();
-        Seen twin =
-            tables.put(folder + "/" + name, withOverlay(declared, overlays.get(name + SUFFIX)));
+        tables.put(folder + "/" + name, withOverlay(declared, overlays.get(name + SUFFIX)));
+        StoredFile twin = homes.put(name, stored);
         if (twin != null) {
           throw declared
               .file()
               .error(
                   declared.node(),
-                  "the table '"
-                      + name
-                      + "' is also in "
-                      + twin.declared().stored().path()
-                      + ". Rename or remove one");
+                  "the table '%s' is also in %s. Rename or remove one"
+                      .formatted(name, twin.path()));
         }
       }
     }

@@ -241,6 +241,44 @@ class WritingTest {
   }
 
   @Test
+  void stageLetsNoSnapshotOvertakeOneThatWaits() {
+    rig.table("t", "ack: ok, writeStrategy: {type: OVERWRITE}", COLUMNS)
+        .land("t_1.csv", "id,v", "1,1")
+        .land("t_2.csv", "id,v", "2,2")
+        .land("t_2.ok");
+    assertThat(rig.cli("stage").err()).contains("t_2.csv is not staged: an earlier file");
+    rig.cli("load");
+
+    rig.land("t_1.ok").cli("stage");
+    rig.cli("load");
+    assertThat(rig.rows("FROM @t")).containsExactly("2,2");
+  }
+
+  @Test
+  void stageTakesAGroupedSnapshotWholeOrNotAtAll() {
+    rig.settings("grouped: true")
+        .table("t", "ack: ok, writeStrategy: {type: OVERWRITE}", COLUMNS)
+        .land("t_1.csv", "id,v", "1,1")
+        .land("t_1.ok")
+        .land("t_2.csv", "id,v", "2,2");
+
+    assertThat(rig.cli("stage").out()).contains("Staged 0 files");
+    assertThat(rig.land("t_2.ok").cli("stage").out()).contains("Staged 2 files");
+  }
+
+  @Test
+  void tablesThatDifferOnlyInCaseAreRefused() {
+    rig.table("T", "", "{name: id}, {name: v, privacy: MD5}");
+    assertRefusedAsWrong(rig.table("t", "", COLUMNS), "the table 't' is also in");
+  }
+
+  @Test
+  void patternOfExcludedColumnsMustBeARegularExpression() {
+    assertRefusedAsWrong(
+        rig.table("t", "options: {excludeColumns: '*x'}", COLUMNS), "options.excludeColumns");
+  }
+
+  @Test
   void namedFilesLoadOnceAndStay() {
     rig.table("t", "", COLUMNS)
         .write("elsewhere/t_1.csv", "id,v\n1,1\n")
