@@ -20,6 +20,10 @@ record Expression(List<Token> tokens) {
       }
       depth += token.is("(") || token.is("[") || token.is("{") ? 1 : 0;
       depth -= token.is(")") || token.is("]") || token.is("}") ? 1 : 0;
+      if (cursor.peek().gap().matches("(?s)\\h*//.*")) {
+        throw token.error(
+            "the // after this could start a comment or divide. Write -- for a comment, or divide(a, b).");
+      }
       tokens.add(token);
     }
     if (tokens.isEmpty() || depth != 0) {

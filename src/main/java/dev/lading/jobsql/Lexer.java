@@ -28,16 +28,17 @@ final class Lexer {
     List<Token> tokens = new ArrayList<>();
     int line = 1;
     int lineStart = 0;
-    boolean spaced = false;
+    int gapStart = 0;
     for (Matcher next = TOKEN.matcher(script); next.find(); ) {
-      Token token =
-          new Token(kind(next), next.group(), spaced, file, line, next.start() - lineStart + 1);
-      if (next.start("open") >= 0) {
-        throw token.error(token.source() + " is never closed.");
-      }
-      spaced = next.start("space") >= 0;
-      if (!spaced) {
+      if (next.start("space") < 0) {
+        String gap = script.substring(gapStart, next.start());
+        Token token =
+            new Token(kind(next), next.group(), gap, file, line, next.start() - lineStart + 1);
+        if (next.start("open") >= 0) {
+          throw token.error(token.source() + " is never closed.");
+        }
         tokens.add(token);
+        gapStart = next.end();
       }
       for (int at = next.start(); at < next.end(); at++) {
         if (script.charAt(at) == '\n') {
@@ -46,7 +47,7 @@ final class Lexer {
         }
       }
     }
-    tokens.add(new Token(Kind.END, "", true, file, line, script.length() - lineStart + 1));
+    tokens.add(new Token(Kind.END, "", " ", file, line, script.length() - lineStart + 1));
     return tokens;
   }
 

@@ -7,9 +7,9 @@ import java.util.Locale;
  * A word, a literal or a sign of a script.
  *
  * @param source as it was written, with its quotes
- * @param spaced whether space or a comment stands before it
+ * @param gap the space and the comments before it
  */
-record Token(Kind kind, String source, boolean spaced, String file, int line, int column) {
+record Token(Kind kind, String source, String gap, String file, int line, int column) {
   enum Kind {
     WORD,
     QUOTED_NAME,
@@ -31,6 +31,10 @@ record Token(Kind kind, String source, boolean spaced, String file, int line, in
   /** As names and keywords are compared. */
   String folded() {
     return value().toLowerCase(Locale.ROOT);
+  }
+
+  boolean spaced() {
+    return !gap.isEmpty();
   }
 
   boolean isName() {

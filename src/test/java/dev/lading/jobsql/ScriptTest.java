@@ -43,6 +43,16 @@ class ScriptTest {
   }
 
   @Test
+  void twoSlashesAfterAnOperandAreNotTakenForAComment() {
+    String job =
+        "CREATE JOB j COLUMN_TRANSFORMATIONS = (half = n %s\n) AS COPY FROM S3 c BUCKET = 'b' INTO g.d.t";
+
+    assertThatThrownBy(() -> Script.parse("f", job.formatted("// 2")))
+        .hasMessageContaining("divide(a, b)");
+    assertThat(Script.parse("f", job.formatted("-- a // b\n // c")).jobs).hasSize(1);
+  }
+
+  @Test
   void translatesToYamlInWhichTextStaysText() throws IOException {
     Script script = Script.parse("f", EVERYTHING);
     Map<String, String> files = translate(script, script.jobs.get("j 1"));
