@@ -1,12 +1,24 @@
 package dev.lading.project;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.lading.error.LadingException;
-import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The Jinja macros in the {@code .j2} files of {@code macros} and {@code expectations}. */
-record Macros(MetadataFiles files, Scope variables) {
+final class Macros {
   private static final String START = "\n\uE000";
+
+  private final MetadataFiles files;
+  private final Scope variables;
+  private @Nullable String definitions;
+
+  Macros(MetadataFiles files, Scope variables) {
+    this.files = files;
+    this.variables = variables;
+  }
 
   /** The text of a call such as {@code is_unique('id')}. */
   String call(String call) {
@@ -42,11 +54,15 @@ record Macros(MetadataFiles files, Scope variables) {
     return callsMacro ? text.substring(text.indexOf(START) + START.length()) : text;
   }
 
+  /** Read once, since every task and every expectation asks. */
   private String source() {
-    StringBuilder source = new StringBuilder();
-    for (String folder : List.of("macros", "expectations")) {
-      files.texts(folder, ".j2").forEach(text -> source.append(text).append('\n'));
+    if (definitions == null) {
+      definitions =
+          Stream.of("macros", "expectations")
+              .flatMap(folder -> files.texts(folder, ".j2").stream())
+              .map(text -> text + "\n")
+              .collect(joining());
     }
-    return source.toString();
+    return definitions;
   }
 }

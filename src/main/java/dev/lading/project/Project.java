@@ -25,6 +25,7 @@ public final class Project {
   private final Connections connections;
   private final Domains domains;
   private final Tables tables;
+  private final Macros macros;
   private final Tasks tasks;
   private final Map<String, Xsd> xsds = new HashMap<>();
   private @Nullable Map<String, TypeDefinition> customTypes;
@@ -41,7 +42,8 @@ public final class Project {
     connections = new Connections(application, request.overrides().connection(), areas.datasets());
     domains = new Domains(storage, files, variables, areas);
     tables = new Tables(storage, files, variables, areas);
-    tasks = new Tasks(files, variables);
+    macros = new Macros(files, variables);
+    tasks = new Tasks(files, variables, macros);
   }
 
   /** Opens a project. A root without any metadata is one too. */
@@ -190,7 +192,7 @@ public final class Project {
 
   /** The text of a call of one of the project's Jinja macros. */
   public String callMacro(String call) {
-    return new Macros(files, variables).call(call);
+    return macros.call(call);
   }
 
   /** The connection that {@code application.connections} declares under a name. */

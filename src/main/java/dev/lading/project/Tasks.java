@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lading.error.LadingException;
 import dev.lading.storage.StoredFile;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,22 +26,16 @@ public final class Tasks {
 
   private final MetadataFiles files;
   private final Scope scope;
+  private final Macros macros;
   private final Map<String, Folder> folders = new HashMap<>();
   private @Nullable List<Reference> references;
 
-  /** The files of a folder by name, and what its own file says. */
-  private record Folder(String name, Map<String, StoredFile> files, Task.Folder config) {
-    Set<String> taskNames() {
-      Set<String> names = new TreeSet<>();
-      files.values().stream()
-          .filter(file -> !file.name().equals(Domains.CONFIG))
-          .forEach(file -> names.add(stem(file)));
-      config.tasks().stream().map(Task::name).filter(Objects::nonNull).forEach(names::add);
-      return names;
-    }
-  }
+  /** The files of a folder by name, what its own file says, and its tasks' names in order. */
+  private record Folder(
+      String name, Map<String, StoredFile> files, Task.Folder config, Set<String> taskNames) {}
 
-  Tasks(MetadataFiles files, Scope scope) {
+  Tasks(MetadataFiles files, Scope scope, Macros macros) {
+    this.macros = macros;
     this.files = files;
     this.scope = scope;
   }
@@ -91,7 +86,7 @@ public final class Tasks {
     for (String ending : List.of(".sql.j2", ".sql")) {
       StoredFile stored = folder.files().get(name + ending);
       if (stored != null) {
-        return Optional.of(new Macros(files, scope).render(stored.path(), files.text(stored)));
+        return Optional.of(macros.render(stored.path(), files.text(stored)));
       }
     }
     if (folder.files().containsKey(name + ".py")) {
@@ -137,6 +132,15 @@ public final class Tasks {
             .formatted(files.home(), HOME, id, Nearest.suggestion(id, known)));
   }
 
+  private static Set<String> taskNames(Collection<StoredFile> files, Task.Folder config) {
+    Set<String> names = new TreeSet<>();
+    files.stream()
+        .filter(file -> !file.name().equals(Domains.CONFIG))
+        .forEach(file -> names.add(stem(file)));
+    config.tasks().stream().map(Task::name).filter(Objects::nonNull).forEach(names::add);
+    return names;
+  }
+
   private Folder folder(String name) {
     Folder known = folders.get(name);
     if (known != null) {
@@ -153,7 +157,7 @@ public final class Tasks {
               new Migration(file).taskFolder(Documents.body(file, "transform")),
               Task.Folder.class);
     }
-    Folder folder = new Folder(name, byName, config);
+    Folder folder = new Folder(name, byName, config, taskNames(byName.values(), config));
     Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (String task : folder.taskNames()) {
       // Otherwise one task would have the SQL and another the YAML, and the first would append.

@@ -1,6 +1,9 @@
 package dev.lading.transform;
 
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.lading.error.LadingException;
 import dev.lading.project.DeclaredTask;
@@ -11,16 +14,16 @@ import dev.lading.project.Tasks;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.AuditRows;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that a project's loads and tasks write. The YAML is read only if it is asked for. */
 final class Catalog {
   private final Project project;
-  private @Nullable Map<String, TableName> taskTables;
+  private @Nullable Map<TableName, List<String>> writers;
   private @Nullable List<TableName> loadTables;
 
   Catalog(Project project) {
@@ -39,15 +42,12 @@ final class Catalog {
 
   /** The ids of the tasks that write a table. */
   List<String> writersOf(TableName table) {
-    return taskTables().entrySet().stream()
-        .filter(task -> same(task.getValue(), table))
-        .map(Map.Entry::getKey)
-        .toList();
+    return writers().getOrDefault(table, List.of());
   }
 
   /** The schemas that have a table of this name. */
   List<String> schemasOf(String table) {
-    return Stream.concat(loadTables().stream(), taskTables().values().stream())
+    return Stream.concat(loadTables().stream(), writers().keySet().stream())
         .filter(name -> name.table().equalsIgnoreCase(table))
         .map(TableName::schema)
         .distinct()
@@ -74,20 +74,25 @@ final class Catalog {
     return loadTables;
   }
 
-  private Map<String, TableName> taskTables() {
-    if (taskTables == null) {
-      taskTables = new LinkedHashMap<>();
-      for (String id : taskIds()) {
-        try {
-          DeclaredTask task = project.tasks().read(id);
-          taskTables.put(id, new TableName(task.schema(), task.table()));
-        } catch (LadingException broken) {
-          // It fails when its own turn comes.
-          String[] parts = id.split("\\.", 2);
-          taskTables.put(id, new TableName(parts[0], parts[1]));
-        }
-      }
+  private Map<TableName, List<String>> writers() {
+    if (writers == null) {
+      writers =
+          taskIds().stream()
+              .collect(
+                  groupingBy(
+                      this::tableOf, () -> new TreeMap<>(comparing(AuditRows::key)), toList()));
     }
-    return taskTables;
+    return writers;
+  }
+
+  private TableName tableOf(String id) {
+    try {
+      DeclaredTask task = project.tasks().read(id);
+      return new TableName(task.schema(), task.table());
+    } catch (LadingException broken) {
+      // It fails when its own turn comes.
+      String[] parts = id.split("\\.", 2);
+      return new TableName(parts[0], parts[1]);
+    }
   }
 }
