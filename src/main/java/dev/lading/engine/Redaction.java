@@ -88,7 +88,7 @@ final class Redaction {
   }
 
   private Value value(Value value, Attribute attribute) {
-    if (!Rules.holdsPrivacy(attribute)
+    if (!attribute.holdsPrivacy()
         || value instanceof Value.Null
         || (value instanceof Value.Scalar scalar && scalar.text().isEmpty())) {
       return value;

@@ -112,12 +112,7 @@ public record Rules(
   }
 
   boolean hasPrivacy() {
-    return attributes.stream().anyMatch(Rules::holdsPrivacy);
-  }
-
-  static boolean holdsPrivacy(Attribute attribute) {
-    return attribute.privacy() != null
-        || attribute.attributes().stream().anyMatch(Rules::holdsPrivacy);
+    return attributes.stream().anyMatch(Attribute::holdsPrivacy);
   }
 
   /** The one spelling that the attribute's values must have. Without it, any clear one is read. */

@@ -60,6 +60,11 @@ public record Attribute(
     return rename == null ? name : rename;
   }
 
+  /** Whether it, or any field within it, has a privacy rule. */
+  public boolean holdsPrivacy() {
+    return privacy != null || attributes.stream().anyMatch(Attribute::holdsPrivacy);
+  }
+
   public Attribute withType(String type) {
     return Records.with(Records.with(this, "definition", null), "type", type);
   }

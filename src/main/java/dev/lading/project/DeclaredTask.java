@@ -43,6 +43,10 @@ public record DeclaredTask(String id, Task task, String where) {
     if (!strategy().types().isEmpty()) {
       problems.add(where + ": writeStrategy.types chooses by file, and a task has none. Set type.");
     }
+    if (task.attributes().stream().anyMatch(Attribute::holdsPrivacy)) {
+      problems.add(
+          where + ": a task applies no privacy. Mask the value in its SQL, and take the key out.");
+    }
     return problems;
   }
 }

@@ -74,7 +74,7 @@ final class UnusedKeys {
     if (type == Sink.class) {
       keys.removeAll(words("type format extension coalesce path materializedView"));
     } else if (type == Attribute.class) {
-      keys.addAll(words("rename ignore default trim position script privacy"));
+      keys.addAll(words("rename ignore default trim position script"));
     }
     return keys;
   }

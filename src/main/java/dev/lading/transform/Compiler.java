@@ -2,7 +2,6 @@ package dev.lading.transform;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.lading.engine.Sql;
 import dev.lading.error.LadingException;
 import dev.lading.project.DeclaredTask;
 import dev.lading.project.Project;
@@ -26,15 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class Compiler {
   private static final Pattern SECTION =
       Pattern.compile("(?im)^[ \\t]*--[ \\t]*SL_(PRESQL|SQL|POSTSQL)[ \\t\\r]*$");
-  private static final Set<String> WITH_BACKSLASHES = Set.of("bigquery", "snowflake", "databricks");
-
-  private static final Set<String> WITH_BACKTICKS = Set.of("bigquery", "databricks");
 
   private final Project project;
   private final Catalog catalog;
   private final DeclaredTask task;
   private final TableName table;
-  private final boolean backslashes;
+  private final Syntax syntax;
   private final Set<String> created = new HashSet<>();
   private final Map<String, TableName> reads = new TreeMap<>();
 
@@ -43,7 +39,7 @@ final class Compiler {
     this.catalog = catalog;
     this.task = task;
     this.table = new TableName(task.schema(), task.table());
-    this.backslashes = WITH_BACKSLASHES.contains(project.connection(task).engine());
+    this.syntax = Syntax.of(project.connection(task).engine());
   }
 
   static Compiled compile(Project project, Catalog catalog, String id) {
@@ -67,7 +63,7 @@ final class Compiler {
     Map<String, String> sections = sections(sql);
     List<SqlText> before = statements(task.task().presql(), sections.get("PRESQL"));
     List<SqlText> after = statements(task.task().postsql(), sections.get("POSTSQL"));
-    SqlText main = new SqlText(sections.getOrDefault("SQL", ""), backslashes);
+    SqlText main = new SqlText(sections.getOrDefault("SQL", ""), syntax);
     SqlText query = null;
     if (Boolean.FALSE.equals(task.task().parseSQL())) {
       before.addAll(main.statements());
@@ -126,7 +122,7 @@ final class Compiler {
   private List<SqlText> statements(List<String> declared, @Nullable String section) {
     List<SqlText> statements = new ArrayList<>();
     Stream.concat(declared.stream(), Stream.ofNullable(section))
-        .forEach(sql -> statements.addAll(new SqlText(sql, backslashes).statements()));
+        .forEach(sql -> statements.addAll(new SqlText(sql, syntax).statements()));
     return statements;
   }
 
@@ -145,42 +141,32 @@ final class Compiler {
       if (meant != null) {
         name = SqlText.nameOf(meant);
         text.append(statement.text(), copied, reference.start())
-            .append(meant.stream().map(this::spelled).collect(joining(".")));
+            .append(meant.stream().map(syntax::spell).collect(joining(".")));
         copied = reference.end();
       } else if (name.schema().isEmpty() && rewrites) {
-        name = new TableName(schemaOf(name.table()), name.table());
+        name = new TableName(schemaOf(name.table(), statement), name.table());
         text.append(statement.text(), copied, reference.start())
-            .append(name.schema().isEmpty() ? "" : spelled(name.schema()) + ".");
+            .append(name.schema().isEmpty() ? "" : syntax.spell(name.schema()) + ".");
         copied = reference.start();
       }
       reads.put(AuditRows.key(name), name);
     }
-    return new SqlText(text + statement.text().substring(copied), backslashes);
+    return new SqlText(text + statement.text().substring(copied), syntax);
   }
 
   /** Empty for a name that the project does not know, which is left to the warehouse. */
-  private String schemaOf(String name) {
+  private String schemaOf(String name, SqlText statement) {
     List<String> schemas = new ArrayList<>(catalog.schemasOf(name));
-    // A task that is named after its source means that source.
-    if (schemas.size() > 1 && name.equalsIgnoreCase(table.table())) {
+    // A task that is named after its source reads that source, but may delete from either.
+    if (schemas.size() > 1 && name.equalsIgnoreCase(table.table()) && !statement.has("DELETE")) {
       schemas.remove(table.schema());
     }
     if (schemas.size() > 1) {
       throw LadingException.configuration(
-          "It reads %s, which is in the schemas %s. Name the schema in its SQL."
+          "It names %s, which is in the schemas %s. Name the schema in its SQL."
               .formatted(name, String.join(" and ", schemas)));
     }
     return schemas.isEmpty() ? "" : schemas.get(0);
-  }
-
-  /** Bare where it can be, so that the warehouse folds its case as it does the user's own names. */
-  private String spelled(String name) {
-    if (name.matches("[A-Za-z_]\\w*")) {
-      return name;
-    }
-    return WITH_BACKTICKS.contains(project.connection(task).engine())
-        ? "`" + name + "`"
-        : Sql.name(name);
   }
 
   private static List<String> texts(List<SqlText> statements) {

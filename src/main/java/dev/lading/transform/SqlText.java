@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,14 +17,6 @@ import org.jspecify.annotations.Nullable;
  * some.
  */
 final class SqlText {
-  private static final String COMMENT = "--[^\\n]*+|/\\*.*?\\*/";
-  private static final String ESCAPED = "'(?:[^'\\\\]++|\\\\.|'')*+'";
-  private static final String OTHERS =
-      "\\$(?<tag>\\w*)\\$.*?\\$\\k<tag>\\$|\"(?:[^\"]++|\"\")*+\"|`[^`]*+`|[\\p{L}\\w$]++|\\S";
-
-  private static final Pattern STANDARD = tokens("[Ee]" + ESCAPED + "|'(?:[^']++|'')*+'");
-  private static final Pattern WITH_BACKSLASHES = tokens(ESCAPED);
-
   private static final Set<String> QUERY_STARTS =
       Set.of("SELECT", "WITH", "FROM", "VALUES", "TABLE", "PIVOT", "UNPIVOT", "(");
   private static final Set<String> AFTER_FROM =
@@ -74,24 +65,20 @@ final class SqlText {
   }
 
   private final String text;
-  private final boolean backslashes;
+  private final Syntax syntax;
   private final List<Token> tokens;
 
-  /** With backslashes, a quote after one does not end a string. */
-  SqlText(String text, boolean backslashes) {
+  SqlText(String text, Syntax syntax) {
     this.text = text;
-    this.backslashes = backslashes;
+    this.syntax = syntax;
     this.tokens =
-        (backslashes ? WITH_BACKSLASHES : STANDARD)
+        syntax
+            .tokens
             .matcher(text)
             .results()
             .filter(found -> found.group(1) == null)
             .map(found -> new Token(found.group(), found.start()))
             .toList();
-  }
-
-  private static Pattern tokens(String strings) {
-    return Pattern.compile("(?s)(" + COMMENT + ")|" + strings + "|" + OTHERS);
   }
 
   String text() {
@@ -109,7 +96,7 @@ final class SqlText {
         if (index > first) {
           Token last = tokens.get(index - 1);
           int end = last.start() + last.text().length();
-          statements.add(new SqlText(text.substring(tokens.get(first).start(), end), backslashes));
+          statements.add(new SqlText(text.substring(tokens.get(first).start(), end), syntax));
         }
         first = index + 1;
       }
@@ -120,6 +107,10 @@ final class SqlText {
   private boolean startsBlock(int index, int statementStart) {
     boolean opens = word(index).equals("BEGIN") || word(index).equals("DECLARE");
     return opens && (index == statementStart || word(statementStart).equals("CREATE"));
+  }
+
+  boolean has(String keyword) {
+    return tokens.stream().anyMatch(token -> token.text().equalsIgnoreCase(keyword));
   }
 
   boolean isQuery() {
@@ -178,7 +169,7 @@ final class SqlText {
         level.inWith = word.equals("WITH");
       } else if (level.inWith && Set.of("WITH", "RECURSIVE", ",").contains(word(index - 1))) {
         level.defining = upper(tokens.get(index).parts().get(0));
-        if (tokens.stream().anyMatch(token -> token.text().equalsIgnoreCase("RECURSIVE"))) {
+        if (has("RECURSIVE")) {
           level.defined.add(level.defining);
         }
       } else if (expected && tokens.get(index).isName()) {

@@ -3,11 +3,13 @@ package dev.lading.transform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lading.project.DeclaredTask;
+import dev.lading.project.Sink;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.AuditRows;
 import dev.lading.warehouse.History;
 import dev.lading.warehouse.LedgerEntry;
 import dev.lading.warehouse.Warehouse;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,6 +33,7 @@ record Stamp(Compiled task, String digest) {
       sequences.values().removeIf(sequence -> sequence == 0);
     }
     DeclaredTask declared = task.declared();
+    Sink sink = declared.sink();
     // Records would do, but their text changes with each key that a later version adds.
     String text =
         List.of(
@@ -39,6 +42,7 @@ record Stamp(Compiled task, String digest) {
                 task.script(),
                 declared.strategy().type(),
                 declared.strategy().key(),
+                Arrays.asList(sink.path(), sink.format(), sink.extension(), sink.coalesce()),
                 sequences)
             .toString();
     return new Stamp(task, UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString());

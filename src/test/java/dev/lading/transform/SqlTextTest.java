@@ -24,7 +24,7 @@ class SqlTextTest {
           """)
   void findsTheTablesThatAQueryReads(String sql, String tables) {
     assertThat(
-            new SqlText(sql, false)
+            new SqlText(sql, Syntax.STANDARD)
                 .references().stream()
                     .map(each -> each.name().schema() + "." + each.name().table())
                     .collect(joining(" ")))
@@ -32,11 +32,24 @@ class SqlTextTest {
   }
 
   @Test
+  void aWarehousesOwnCommentsAndTextsHideWhatIsInThem() {
+    SqlText bigQuery =
+        new SqlText("# don't; FROM a\nSELECT '''it's;''', \"\\\";\" FROM b", Syntax.BIGQUERY);
+    assertThat(bigQuery.statements()).singleElement().matches(SqlText::isQuery);
+    assertThat(bigQuery.references()).map(each -> each.name().table()).containsExactly("b");
+    assertThat(new SqlText("SELECT 1 // a; b", Syntax.SNOWFLAKE).statements()).hasSize(1);
+    assertThat(new SqlText("SELECT 4 // 2; SELECT 1", Syntax.STANDARD).statements()).hasSize(2);
+  }
+
+  @Test
   void onlyABareSemicolonEndsAStatement() {
-    assertThat(new SqlText("SET a = ';\\'; -- b;\n SELECT \";\"; /* end */", false).statements())
+    assertThat(
+            new SqlText("SET a = ';\\'; -- b;\n SELECT \";\"; /* end */", Syntax.STANDARD)
+                .statements())
         .map(SqlText::text)
         .containsExactly("SET a = ';\\'", "SELECT \";\"");
-    assertThat(new SqlText("SELECT 'a\\';b'", true).statements()).hasSize(1);
-    assertThat(new SqlText("SET a = 1; BEGIN CALL p(); END;", true).statements()).hasSize(2);
+    assertThat(new SqlText("SELECT 'a\\';b'", Syntax.SNOWFLAKE).statements()).hasSize(1);
+    assertThat(new SqlText("SET a = 1; BEGIN CALL p(); END;", Syntax.SNOWFLAKE).statements())
+        .hasSize(2);
   }
 }

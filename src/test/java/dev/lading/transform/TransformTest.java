@@ -108,6 +108,7 @@ class TransformTest {
         "writeStrategy: {type: SCD2}|SCD2 needs writeStrategy.key",
         "writeStrategy: {type: UPSERT_BY_KEY, key: [m]}|names 'm', which is no stored column",
         "rls: [{name: r, grants: [g]}]|cannot apply rls",
+        "attributes: [{name: n, privacy: MD5}]|a task applies no privacy",
         "sink: {type: FS}, table: ../t|cannot have a slash"
       })
   void whatCannotRunIsRefusedByName(String keys, String message) {
@@ -143,14 +144,7 @@ class TransformTest {
 
   @Test
   void aResourceRunsEachTaskUntilItHasSucceededOnItsInputs() throws IOException {
-    rig.write(
-        "load.yaml",
-        """
-        apiVersion: lading.dev/v1alpha1
-        kind: AutoLoad
-        metadata: {name: shop}
-        spec: {root: ., transforms: [d.last]}
-        """);
+    runAfterEachLoad("d.last");
     task(rig, "counts", "", "SELECT COUNT(*) AS n FROM d.orders");
     task(rig, "scaled", OVERWRITE, "SELECT n * factor AS n FROM d.counts, main.factors");
     task(rig, "last", "sink: {format: csv}", "FROM d.scaled");
@@ -169,6 +163,37 @@ class TransformTest {
     rig.land("orders_2.csv", "id,name", "2,b");
     assertThat(outcomes()).containsOnly("succeeded");
     assertThat(rig.rows("FROM @scaled ORDER BY n")).containsExactly("10", "20");
+  }
+
+  @Test
+  void aTaskNamedAfterItsSourceNeverDeletesFromThat() {
+    rig.land("orders.csv", "id,name", "1,a").load();
+    task(rig, "orders", "domain: mart, presql: ['DELETE FROM orders']", "FROM orders");
+
+    assertThat(transform(rig, "orders").out()).contains("Name the schema");
+    assertThat(rig.rows("SELECT id FROM @orders")).containsExactly("1");
+  }
+
+  @Test
+  void aTaskIsDueWhenItsFilesAreToGoElsewhere() throws IOException {
+    runAfterEachLoad("d.t");
+    task(rig, "t", "sink: {format: csv, path: one}", "SELECT 1 AS n");
+    assertThat(outcomes()).containsExactly("succeeded");
+
+    task(rig, "t", "sink: {format: csv, path: other}", "SELECT 1 AS n");
+    assertThat(outcomes()).containsExactly("succeeded");
+  }
+
+  private void runAfterEachLoad(String task) {
+    rig.write(
+        "load.yaml",
+        """
+        apiVersion: lading.dev/v1alpha1
+        kind: AutoLoad
+        metadata: {name: shop}
+        spec: {root: ., transforms: [%s]}
+        """
+            .formatted(task));
   }
 
   private List<String> outcomes() throws IOException {
