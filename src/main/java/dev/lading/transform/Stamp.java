@@ -1,6 +1,7 @@
 package dev.lading.transform;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparing;
 
 import dev.lading.project.DeclaredTask;
 import dev.lading.project.Sink;
@@ -23,15 +24,18 @@ import java.util.function.Consumer;
 record Stamp(Compiled task, String digest) {
   /** Of a view or of another tool's table nothing is known, so any load counts as its change. */
   static Stamp of(Compiled task, Warehouse source, Catalog catalog) {
-    Map<String, Long> sequences = new TreeMap<>();
+    Map<TableName, Long> sequences = new TreeMap<>(comparing(AuditRows::key));
     Consumer<TableName> note =
-        table -> sequences.put(AuditRows.key(table), source.history(table, List.of()).sequence());
+        table -> sequences.put(table, source.history(table, List.of()).sequence());
     task.reads().stream().filter(table -> !table.schema().isEmpty()).forEach(note);
     if (sequences.size() < Math.max(1, task.reads().size()) || sequences.containsValue(0L)) {
       catalog.loadTables().forEach(note);
-      sequences.remove(AuditRows.key(task.table()));
+      sequences.remove(task.table());
       sequences.values().removeIf(sequence -> sequence == 0);
     }
+    Map<String, String> commits = new TreeMap<>();
+    sequences.forEach(
+        (table, sequence) -> commits.put(AuditRows.key(table), source.identity(table) + sequence));
     DeclaredTask declared = task.declared();
     Sink sink = declared.sink();
     // Records would do, but their text changes with each key that a later version adds.
@@ -43,7 +47,7 @@ record Stamp(Compiled task, String digest) {
                 declared.strategy().type(),
                 declared.strategy().key(),
                 Arrays.asList(sink.path(), sink.format(), sink.extension(), sink.coalesce()),
-                sequences)
+                commits)
             .toString();
     return new Stamp(task, UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString());
   }

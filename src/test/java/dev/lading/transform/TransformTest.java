@@ -184,6 +184,20 @@ class TransformTest {
     assertThat(outcomes()).containsExactly("succeeded");
   }
 
+  @Test
+  void aTaskIsDueWhenTheLakeTableThatItReadsIsMadeAnew() throws IOException {
+    rig = new Rig(root, "d", Map.of("type", "iceberg"));
+    runAfterEachLoad("d.t");
+    task(rig, "t", OVERWRITE, "SELECT name FROM d.orders");
+    rig.land("orders_1.csv", "id,name", "1,wrong");
+    assertThat(outcomes()).containsExactly("succeeded");
+
+    Files.move(root.resolve("datasets/iceberg/d/orders"), root.resolve("dropped"));
+    rig.land("orders_2.csv", "id,name", "1,right");
+    assertThat(outcomes()).containsExactly("succeeded");
+    assertThat(rig.rows("FROM @t")).containsExactly("right");
+  }
+
   private void runAfterEachLoad(String task) {
     rig.write(
         "load.yaml",

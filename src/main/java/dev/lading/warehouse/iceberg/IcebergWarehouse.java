@@ -103,6 +103,11 @@ public final class IcebergWarehouse implements Warehouse {
   }
 
   @Override
+  public String identity(TableName table) {
+    return failures.call(() -> lake.find(table).map(found -> Mark.of(found).tableId()).orElse(""));
+  }
+
+  @Override
   public List<LedgerEntry> latelyArchived(String domain) {
     return failures.call(
         () -> settledLedger().map(files -> ledger.latelyArchived(files, domain)).orElse(List.of()));
