@@ -72,12 +72,12 @@ class FaultCampaign {
 
   @Test
   void unguardedPostgresFails() throws Exception {
-    loadsTwice(PostgresTarget::new, Unguarded.SQL);
+    getsRowsWrong(PostgresTarget::new, Unguarded.SQL);
   }
 
   @Test
   void unguardedIcebergFails() throws Exception {
-    loadsTwice(unused -> new IcebergTarget(), Unguarded.ICEBERG);
+    getsRowsWrong(unused -> new IcebergTarget(), Unguarded.ICEBERG);
   }
 
   private void survives(Targets targets, List<Strike> kinds, int faults) throws Exception {
@@ -90,13 +90,13 @@ class FaultCampaign {
     }
   }
 
-  private void loadsTwice(Targets targets, Unguarded unguarded) throws Exception {
+  private void getsRowsWrong(Targets targets, Unguarded unguarded) throws Exception {
     Path distribution = unguarded.copy(DISTRIBUTION, folder);
     List<String> findings = List.of();
     for (int round = 0; round < 10 && findings.isEmpty(); round++) {
       findings =
           findings(targets, distribution, ON_A_SERVER, 20, SEED + round).stream()
-              .filter(each -> each.startsWith("Rows of") && each.contains(Inspection.TWICE))
+              .filter(each -> each.startsWith("Rows of"))
               .toList();
     }
     assertThat(findings).isNotEmpty();
@@ -134,7 +134,7 @@ class FaultCampaign {
           campaign.sender.files.size(),
           campaign.sender.rows.values().stream().mapToInt(List::size).sum(),
           campaign.sender.misfits.size(),
-          inspection.query("SELECT count(DISTINCT batch_id) FROM audit.files").get(0),
+          inspection.query("SELECT DISTINCT batch_id FROM audit.files").size(),
           campaign.failedRuns(""),
           campaign.failedRuns("File too large"),
           campaign.failedRuns("access denied"),

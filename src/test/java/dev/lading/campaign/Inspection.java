@@ -1,7 +1,6 @@
 package dev.lading.campaign;
 
 import static java.util.stream.Collectors.toSet;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -19,8 +18,6 @@ import java.util.stream.Stream;
 
 /** What must be true once a campaign has calmed down. */
 final class Inspection {
-  static final String TWICE = "more than once";
-
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Campaign campaign;
@@ -127,7 +124,8 @@ final class Inspection {
     found.forEach(each -> surplus.merge(each, 1, Integer::sum));
     report(what + " missing", sent.stream().filter(each -> !surplus.containsKey(each)));
     report(
-        what + " there " + TWICE, sent.stream().filter(each -> surplus.getOrDefault(each, 0) > 1));
+        what + " there more than once",
+        sent.stream().filter(each -> surplus.getOrDefault(each, 0) > 1));
     sent.forEach(surplus::remove);
     report(what + " never sent", surplus.keySet().stream());
   }
@@ -141,7 +139,10 @@ final class Inspection {
 
   List<String> query(String sql) {
     Cli.Result result = cli(projects.get(0)).run("query", "--format", "json", sql);
-    assertThat(result.exitStatus()).as(result.err()).isZero();
+    if (result.exitStatus() != 0) {
+      findings.add("Cannot query: " + result.err());
+      return List.of();
+    }
     return parse(result.out()).valueStream().map(row -> row.elements().next().asText()).toList();
   }
 

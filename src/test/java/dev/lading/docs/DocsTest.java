@@ -23,6 +23,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Has the product read each piece of YAML in the docs and examples, and follows each link. */
 class DocsTest {
   private static final String RESOURCE = "apiVersion: lading.dev/v1alpha1\nkind: AutoLoad\n";
+  private static final String XSD =
+      """
+      <schema xmlns="http://www.w3.org/2001/XMLSchema">
+        <element name="order"><complexType><attribute name="id" type="long"/></complexType></element>
+      </schema>""";
 
   @TempDir Path root;
 
@@ -58,6 +63,7 @@ class DocsTest {
         write("metadata/transform/d/t.sql", "SELECT 1");
         assertThat(open("transform/d/t", text).validate().errors()).isEmpty();
       }
+      case "refs" -> assertThat(open("refs", text).validate().errors()).isEmpty();
       case "table" -> readTable(body);
       default -> readTable(text);
     }
@@ -102,6 +108,7 @@ class DocsTest {
   }
 
   private void readTable(String keys) throws IOException {
+    write("metadata/order.xsd", XSD);
     String whole = withDefault("name: t", withDefault("pattern: t", keys));
     Project project = open("load/d/t", "table:\n" + whole.indent(2));
     assertThat(project.tables(project.domain("d"))).hasSize(1);

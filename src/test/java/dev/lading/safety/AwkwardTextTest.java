@@ -58,7 +58,9 @@ class AwkwardTextTest {
         "application: {connectionRef: w, connections: {w: %s }}".formatted(connection));
     Map<String, String> record = new LinkedHashMap<>();
     TEXTS.forEach(text -> record.put(text, text));
-    String csv = line(TEXTS) + numbers() + line(TEXTS);
+    // In another order, or the row would be taken for a repeated header.
+    List<String> cells = TEXTS.stream().sorted().toList();
+    String csv = line(TEXTS) + numbers() + line(cells);
     for (int delivery = 1; delivery <= 2; delivery++) {
       root.write("datasets/incoming/d/flat_" + delivery + ".csv", csv);
       root.write(
@@ -71,7 +73,7 @@ class AwkwardTextTest {
     }
 
     assertThat(rows("SELECT * EXCLUDE (_source_file) FROM d.keys")).containsExactly(TEXTS, TEXTS);
-    assertThat(rows("SELECT * EXCLUDE (_source_file) FROM d.flat")).hasSize(4).contains(TEXTS);
+    assertThat(rows("SELECT * EXCLUDE (_source_file) FROM d.flat")).hasSize(4).contains(cells);
     succeed("validate");
     assertNothingEscaped();
   }
