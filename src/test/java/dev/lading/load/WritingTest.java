@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -276,6 +277,14 @@ class WritingTest {
   void patternOfExcludedColumnsMustBeARegularExpression() {
     assertRefusedAsWrong(
         rig.table("t", "options: {excludeColumns: '*x'}", COLUMNS), "options.excludeColumns");
+  }
+
+  @Test
+  void sizeOfALakesFilesMustBeANumber() {
+    Rig lake = new Rig(root, "sales", Map.of("type", "iceberg"));
+    assertRefusedAsWrong(
+        lake.table("t", "sink: {options: {write.target-file-size-bytes: 1GB}}", COLUMNS),
+        "must be digits alone");
   }
 
   @Test

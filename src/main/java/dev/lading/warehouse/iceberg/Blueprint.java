@@ -14,6 +14,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortField;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.UpdatePartitionSpec;
 import org.apache.iceberg.UpdateSchema;
@@ -59,6 +60,8 @@ final class Blueprint {
       table.properties().forEach(properties::putIfAbsent);
     }
     requireTimeForRetention();
+    requireNumber(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES);
+    requireNumber(TableProperties.MAX_SNAPSHOT_AGE_MS);
   }
 
   /** Starlake's own sink options, such as a CSV delimiter, have no dot in their names. */
@@ -159,6 +162,14 @@ final class Blueprint {
     if (days != null && (days < 1 || new Partitions(schema, spec).timeColumn().isEmpty())) {
       throw LadingException.configuration(
           "sink.days must be 1 or more, and needs a date or a timestamp in sink.partition.");
+    }
+  }
+
+  private void requireNumber(String property) {
+    if (!properties.getOrDefault(property, "0").matches("\\d{1,18}")) {
+      throw LadingException.configuration(
+          "The table's property %s must be digits alone, with no unit. Set it in sink.options."
+              .formatted(property));
     }
   }
 
