@@ -20,7 +20,7 @@
     <!-- What a small run needs, as in the jar's Class-Path. The rest is opened on demand. -->
     <startup.libraries>
       commons-codec,commons-compress,commons-io,commons-lang3,jackson-annotations,jackson-core,
-      jackson-databind,jackson-dataformat-yaml,jspecify,picocli,snakeyaml,avro,caffeine,
+      jackson-databind,jackson-dataformat-yaml,jspecify,picocli,postgresql,snakeyaml,avro,caffeine,
       iceberg-api,iceberg-bundled-guava,iceberg-common,iceberg-core,slf4j-api,slf4j-simple
     </startup.libraries>
   </properties>
@@ -747,7 +747,7 @@
               <!-- The first is for OnDemandLibraries, the others for Spark. -->
               <Add-Opens>java.base/jdk.internal.loader java.base/java.lang java.base/java.lang.invoke java.base/java.nio java.base/java.util java.base/sun.nio.ch java.base/sun.util.calendar</Add-Opens>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-              <Class-Path>duckdb_jdbc-${duckdb.version}.jar picocli.jar snakeyaml.jar jackson-core.jar jackson-databind.jar jackson-annotations.jar jackson-dataformat-yaml.jar jspecify.jar commons-compress.jar commons-io.jar commons-codec.jar commons-lang3.jar iceberg-api.jar iceberg-core.jar iceberg-common.jar iceberg-bundled-guava.jar avro.jar caffeine.jar slf4j-api.jar slf4j-simple.jar</Class-Path>
+              <Class-Path>duckdb_jdbc-${duckdb.version}.jar picocli.jar snakeyaml.jar jackson-core.jar jackson-databind.jar jackson-annotations.jar jackson-dataformat-yaml.jar jspecify.jar commons-compress.jar commons-io.jar commons-codec.jar commons-lang3.jar iceberg-api.jar iceberg-core.jar iceberg-common.jar iceberg-bundled-guava.jar avro.jar caffeine.jar slf4j-api.jar slf4j-simple.jar postgresql.jar</Class-Path>
             </manifestEntries>
           </archive>
         </configuration>
