@@ -59,6 +59,12 @@ public final class Evolver {
         if (match == FieldMatcher.NONE && !object.twins.contains(FieldMatcher.fold(name))) {
           match = matcher.match(name);
         }
+        if (match == FieldMatcher.NONE && isPrivate(attributes, matcher.match(name))) {
+          warnings.add(
+              "Column %s%s is another spelling of a private one: add it to the YAML, with its own rule."
+                  .formatted(path, name));
+          continue;
+        }
         if (match == FieldMatcher.NONE && policy == Evolution.STRICT && !fresh) {
           warnings.add(
               "Column " + path + name + " is left out: add it to the YAML, or set evolution.");
@@ -87,6 +93,10 @@ public final class Evolver {
       }
     }
     return attributes;
+  }
+
+  private static boolean isPrivate(List<Attribute> attributes, int match) {
+    return match != FieldMatcher.NONE && attributes.get(match).holdsPrivacy();
   }
 
   private void describeChange(String column, Attribute before, Attribute after) {
@@ -134,6 +144,9 @@ public final class Evolver {
       return attribute.array()
           ? variant(attribute, column, "it holds arrays of arrays")
           : decide(attribute.withArray(true), elementsOf(values), column);
+    }
+    if (attribute.privacy() != null) {
+      return variant(attribute, column, "its privacy rule masks each value whole");
     }
     if (values.stream().anyMatch(Evidence::keysAreData)) {
       return variant(attribute, column, "its keys are data");

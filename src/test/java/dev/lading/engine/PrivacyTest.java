@@ -278,6 +278,25 @@ class PrivacyTest {
   }
 
   @Test
+  void privateColumnThatWasOnlyEmptyDoesNotBecomeAStructInClear() {
+    project.table("format: JSON, evolution: widen", "name: a, type: undecided, privacy: HIDE10X");
+
+    project.load("{\"a\": {\"mail\": \"SECRET\"}}");
+
+    assertThat(project.rows()).containsExactly("XXXXXXXXXX");
+  }
+
+  @Test
+  void secondSpellingOfAPrivateFieldDoesNotBecomeAColumnInClear() {
+    project.table("format: JSON, evolution: widen", "name: a, privacy: MD5");
+
+    TableFixture.Load load = project.load("{\"a\": \"x\", \"A\": \"SECRET\"}", "{\"A\": \"abc\"}");
+
+    assertThat(project.rows()).containsExactly(MD5_OF_ABC);
+    assertThat(load.output()).contains("another spelling").doesNotContain("SECRET");
+  }
+
+  @Test
   void unknownAlgorithmLoadsNothing() {
     TableFixture.Load load = project.table("", "name: a, privacy: MD6").load("a", "abc");
 
