@@ -149,9 +149,7 @@ public final class ScriptRun {
           progress,
           stores.below(task.job().source, task.access().variables()));
     } catch (LadingException e) {
-      List<Report.Problem> problems =
-          List.of(new Report.Problem(e.fault(), "Job " + task.job().name + ": " + e.getMessage()));
-      return new Report("", startedAt, 0, null, false, List.of(), problems, List.of());
+      return Report.failure(e.fault(), "Job " + task.job().name + ": " + e.getMessage());
     }
   }
 

@@ -52,6 +52,12 @@ public record Report(
         warnings);
   }
 
+  /** Of a run that failed before it could do anything. */
+  public static Report failure(Fault fault, String message) {
+    List<Problem> problems = List.of(new Problem(fault, message));
+    return new Report("", Instant.now(), 0, null, false, List.of(), problems, List.of());
+  }
+
   /** This load and the tasks that followed it, as one run. */
   public Report then(Report later) {
     return new Report(

@@ -56,9 +56,7 @@ public final class Transforms {
           Run.lend(
               request, progress, lent -> new Transforms(lent, /* afterLoad= */ true).run(choice)));
     } catch (LadingException e) {
-      List<Report.Problem> problems = List.of(new Report.Problem(e.fault(), e.getMessage()));
-      return load.then(
-          new Report("", Instant.now(), 0, null, false, List.of(), problems, List.of()));
+      return load.then(Report.failure(e.fault(), e.getMessage()));
     }
   }
 
