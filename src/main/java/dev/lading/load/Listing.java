@@ -22,12 +22,17 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a domain's incoming folder, and finds the table for each file. */
 final class Listing {
   private static final int ONE_PAGE = 1000;
   private static final Pattern PACKING = Pattern.compile("(?i)\\.(gz|gzip|bz2|zstd?|zip)$");
+
+  /** The areas that Lading writes in, which a recursive listing must never load again. */
+  private static final List<String> OWN_AREAS =
+      List.of("archive", "stage", "unresolved", "replay", "overlay", "bundles", "sql", "iceberg");
 
   private final Project project;
   private final Domain domain;
@@ -81,11 +86,13 @@ final class Listing {
     ackEndings.add(ackOfNewTables);
     ackEndings.remove("");
     String prefix = Locations.join(folder, "");
+    List<String> own = ownFoldersWithin(prefix);
     Feed feed = Feed.of(project.metadata(domain).options()).orElse(null);
     Map<String, List<Arrival>> arrivals = new TreeMap<>();
     for (StoredFile file : byPath.values()) {
       String name = Locations.below(prefix, file.path());
       if (isNotReady(name)
+          || (!own.isEmpty() && own.stream().anyMatch(file.path()::startsWith))
           || (!ackEndings.isEmpty() && ackEndings.stream().anyMatch(name::endsWith))) {
         continue;
       }
@@ -130,6 +137,14 @@ final class Listing {
     return arrival.part() == null || staysWithItsFile(arrival)
         ? arrival.file().name()
         : FileName.in(arrival.name());
+  }
+
+  private List<String> ownFoldersWithin(String prefix) {
+    return Stream.concat(OWN_AREAS.stream().map(project::area), Stream.of(project.metadataFolder()))
+        .flatMap(
+            area -> Stream.of(Locations.join(area, ""), Locations.join(area, domain.name(), "")))
+        .filter(folder -> folder.startsWith(prefix) && !folder.equals(prefix))
+        .toList();
   }
 
   /** A hidden or unfinished folder holds back all that is in it. */
