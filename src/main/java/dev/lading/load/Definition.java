@@ -59,7 +59,9 @@ final class Definition {
 
   /** Fails on YAML that cannot be applied, before any file is read. */
   void verify() {
-    if (table != null) {
+    if (table == null) {
+      project.check(domain);
+    } else {
       broken = true;
       project.check(domain, table);
       Rules declared = rules().withAttributes(table.attributes());

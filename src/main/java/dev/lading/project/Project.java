@@ -138,6 +138,15 @@ public final class Project {
     }
   }
 
+  /** Fails on the mistakes of a domain that would misread the files of a new table. */
+  public void check(Domain domain) {
+    List<String> problems = TableRules.ofDialect(domain.metadata());
+    if (!problems.isEmpty()) {
+      throw LadingException.configuration(
+          "load/%s/%s: %s.".formatted(domains.folder(domain), Domains.CONFIG, problems.get(0)));
+    }
+  }
+
   private Table typed(Domain domain, Table table) {
     boolean evolves = table.metadata().over(domain.metadata()).evolution() != null;
     return customTypes().isEmpty()

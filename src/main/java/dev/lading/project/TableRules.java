@@ -44,8 +44,25 @@ final class TableRules {
       DeclaredTable declared, Metadata metadata, @Nullable Set<String> customTypes) {
     TableRules rules = new TableRules(declared, metadata, customTypes);
     rules.attributes(declared.node(), declared.table().attributes());
-    rules.dialect();
+    ofDialect(metadata).forEach(problem -> rules.report(rules.metadataNode(), problem));
     return rules.problems;
+  }
+
+  /** Those that need no table, and so can be a domain's. Each lacks its place and its full stop. */
+  static List<String> ofDialect(Metadata metadata) {
+    List<String> problems = new ArrayList<>();
+    if (metadata.encoding() != null && !isEncoding(metadata.encoding())) {
+      problems.add("the encoding is unknown. Use a name such as UTF-8 or windows-1252");
+    }
+    if (Stream.of(metadata.quote(), metadata.escape())
+        .anyMatch(mark -> mark != null && mark.length() > 1)) {
+      problems.add(
+          "quote and escape are each one character, or none. A backslash is '\\' or \"\\\\\"");
+    }
+    if (!metadata.options().getOrDefault("skipRows", "0").matches("\\d{1,9}")) {
+      problems.add("options.skipRows must be a number of rows, such as 2");
+    }
+    return problems;
   }
 
   /** What a load would guess, or would find only once it has rows. */
@@ -109,24 +126,6 @@ final class TableRules {
         position == null || (0 <= position.first() && position.first() <= position.last()),
         node,
         "a position counts from 0, and its last cannot come before its first");
-  }
-
-  private void dialect() {
-    Node node = metadataNode();
-    String encoding = metadata.encoding();
-    require(
-        encoding == null || isEncoding(encoding),
-        node,
-        "the encoding is unknown. Use a name such as UTF-8 or windows-1252");
-    require(
-        Stream.of(metadata.quote(), metadata.escape())
-            .allMatch(mark -> mark == null || mark.length() < 2),
-        node,
-        "quote and escape are each one character, or none. A backslash is '\\' or \"\\\\\"");
-    require(
-        metadata.options().getOrDefault("skipRows", "0").matches("\\d{1,9}"),
-        node,
-        "options.skipRows must be a number of rows, such as 2");
   }
 
   private Node metadataNode() {

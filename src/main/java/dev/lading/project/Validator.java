@@ -51,7 +51,9 @@ final class Validator {
       attempt(() -> declarations.in(stored).forEach(each -> table(domain, each, customTypes)));
     }
     // Finds what only shows across files: a table that is declared twice, or a broken overlay.
-    project.tables(domain);
+    if (project.tables(domain).isEmpty()) {
+      project.check(domain);
+    }
   }
 
   private void table(Domain domain, DeclaredTable declared, @Nullable Set<String> customTypes) {

@@ -288,6 +288,28 @@ class WritingTest {
   }
 
   @Test
+  void recursiveFolderThatHoldsTheProjectDoesNotLoadTheArchive() {
+    rig.write(
+            "metadata/load/sales/_config.sl.yml",
+            "version: 1\nload: {metadata: {directory: ., options: {recursive: true}}}")
+        .land("t_1.csv", "id,v", "1,1")
+        .load();
+
+    assertThat(rig.attempt().tables()).isEmpty();
+    assertThat(rig.rows("SELECT id FROM @t")).containsExactly("1");
+  }
+
+  @Test
+  void dialectOfADomainIsCheckedBeforeItHasATable() {
+    rig.write(
+        "metadata/load/sales/_config.sl.yml",
+        "version: 1\nload: {metadata: {options: {skipRows: two}}}");
+
+    assertThat(rig.cli("validate").out()).contains("_config.sl.yml: options.skipRows");
+    assertRefusedAsWrong(rig, "options.skipRows must be a number");
+  }
+
+  @Test
   void namedFilesLoadOnceAndStay() {
     rig.table("t", "", COLUMNS)
         .write("elsewhere/t_1.csv", "id,v\n1,1\n")
