@@ -81,6 +81,13 @@ final class S3Connection {
           "Connection %s must have type s3, and no options but %s, %s, AWS_ROLE, EXTERNAL_ID and %s."
               .formatted(connection.name(), KEY_ID, SECRET, READ_ONLY));
     }
+    // Either would fall back on the run's own credentials, which may allow more.
+    if (options.containsKey(KEY_ID) != options.containsKey(SECRET)
+        || options.values().stream().anyMatch(String::isBlank)) {
+      throw LadingException.configuration(
+          "Connection %s has an empty option, or half of a key. Fill it in, or take it out."
+              .formatted(connection.name()));
+    }
     return Access.of(options, readOnly, environment);
   }
 

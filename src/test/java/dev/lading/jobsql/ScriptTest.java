@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.lading.error.LadingException;
+import dev.lading.project.Connection;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,6 +51,16 @@ class ScriptTest {
     assertThatThrownBy(() -> Script.parse("f", job.formatted("// 2")))
         .hasMessageContaining("divide(a, b)");
     assertThat(Script.parse("f", job.formatted("-- a // b\n // c")).jobs).hasSize(1);
+  }
+
+  @Test
+  void declaredConnectionNeverFallsBackOnTheRunsOwnKey() {
+    for (Map<String, String> options :
+        List.of(Map.of("AWS_ROLE", ""), Map.of("AWS_ACCESS_KEY_ID", "alone"))) {
+      Connection connection = new Connection("c", "s3", options, null);
+      assertThatThrownBy(() -> S3Connection.declared(connection, Map.of()))
+          .hasMessageContaining("an empty option, or half of a key");
+    }
   }
 
   @Test

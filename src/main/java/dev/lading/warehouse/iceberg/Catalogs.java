@@ -71,6 +71,10 @@ final class Catalogs {
                         .formatted(connection.name(), key));
               }
             });
+    if (variables.containsKey("AWS_ACCESS_KEY_ID")) {
+      // The process's own token belongs to another key.
+      variables.putIfAbsent("AWS_SESSION_TOKEN", "");
+    }
     return variables;
   }
 

@@ -3,6 +3,7 @@ package dev.lading.warehouse.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lading.load.Rig;
+import dev.lading.project.Connection;
 import dev.lading.report.Report;
 import dev.lading.report.TableReport;
 import java.nio.file.Path;
@@ -27,6 +28,13 @@ class TablesTest {
   @BeforeEach
   void create() {
     rig = Lakes.rig(folder);
+  }
+
+  @Test
+  void keyOfAConnectionDoesNotTakeTheTokenOfTheProcess() {
+    Connection lake = new Connection("lake", "iceberg", Map.of("s3.access-key-id", "own"), null);
+
+    assertThat(Catalogs.storageVariables(lake)).containsEntry("AWS_SESSION_TOKEN", "");
   }
 
   @Test
