@@ -63,11 +63,11 @@ record CheckedFile(
         Chunks chunks = new Chunks(source.open(), chunk);
         RowMaker maker = new RowMaker(job, reading, bench)) {
       for (List<Entry> records = chunks.next(); !records.isEmpty(); records = chunks.next()) {
+        if (surveyor != null) {
+          surveyor.addMeanwhile(records);
+        }
         Iterator<RowMaker.Fate> fates = maker.judge(records).iterator();
         for (Entry record : records) {
-          if (surveyor != null) {
-            surveyor.add(record.fields(), record.line());
-          }
           RowMaker.Fate fate = fates.next();
 
           if (fate.row() != null) {
