@@ -59,7 +59,8 @@ class SecretsTest {
   static void start() throws IOException {
     server = new LoopbackService();
     // Snowflake refuses in the body, and any other status would be tried again.
-    Map<String, Object> refusal = Map.of("success", false, "code", "390100", "message", "Incorrect", "data", Map.of());
+    Map<String, Object> refusal =
+        Map.of("success", false, "code", "390100", "message", "Incorrect", "data", Map.of());
     server.route("POST", "/session/v1/login-request", request -> Answer.of(200, refusal));
     for (String method : List.of("GET", "HEAD", "POST", "PUT")) {
       server.route(method, ".*", request -> Answer.of(401, null));
