@@ -5,6 +5,7 @@ import dev.lading.format.DelimitedShape;
 import dev.lading.format.Dialect;
 import dev.lading.format.RecordReader;
 import dev.lading.format.RowSplitter;
+import dev.lading.format.Value;
 import dev.lading.infer.Example;
 import dev.lading.project.Attribute;
 import dev.lading.project.Format;
@@ -17,17 +18,24 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Delimited text.
  *
  * @param preamble the header with its line break, or empty
+ * @param pointed whether {@code 1.234} is a fraction although the table has decimal commas, as it
+ *     is in a sheet of a workbook
  */
-record DelimitedLayout(DelimitedShape shape, String preamble, Scratch scratch) implements Layout {
-  static DelimitedLayout of(DelimitedShape shape, String start, Scratch scratch)
+record DelimitedLayout(DelimitedShape shape, String preamble, boolean pointed, Scratch scratch)
+    implements Layout {
+  private static final Pattern LIKE_THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
+
+  static DelimitedLayout of(DelimitedShape shape, String start, boolean pointed, Scratch scratch)
       throws IOException {
     if (!shape.header()) {
-      return new DelimitedLayout(shape, "", scratch);
+      return new DelimitedLayout(shape, "", pointed, scratch);
     }
     try (RowSplitter rows = new RowSplitter(new StringReader(start), shape.dialect())) {
       for (int row = 0; row <= shape.titleRows(); row++) {
@@ -36,29 +44,57 @@ record DelimitedLayout(DelimitedShape shape, String preamble, Scratch scratch) i
       String header = rows.text();
       String lineBreak =
           start.contains(header + "\r\n") ? "\r\n" : start.contains(header + "\r") ? "\r" : "\n";
-      return new DelimitedLayout(shape, header + lineBreak, scratch);
+      return new DelimitedLayout(shape, header + lineBreak, pointed, scratch);
     }
   }
 
   /** Whether a file that starts so has this layout too, which spares thousands a detection. */
   boolean fits(String start) {
-    return shape.header() && shape.titleRows() == 0 && start.startsWith(preamble);
+    return shape.header()
+        && shape.titleRows() == 0
+        && shape.asides().size() <= 1
+        && !pointed
+        // What a last cell with no name means depends on the rows.
+        && !preamble.strip().endsWith(shape.dialect().separator())
+        && start.startsWith(preamble)
+        && Stream.of("--", "==", "-" + shape.dialect().separator())
+            .noneMatch(rule -> start.startsWith(rule, preamble.length()));
+  }
+
+  DelimitedLayout with(DelimitedShape other) {
+    return new DelimitedLayout(other, preamble, pointed, scratch);
   }
 
   @Override
   public RecordReader open(Path file) throws IOException {
-    return new DelimitedReader(TextFiles.open(file), shape);
+    RecordReader records = new DelimitedReader(TextFiles.open(file), shape);
+    return !pointed
+        ? records
+        : new ForwardingReader(records) {
+          @Override
+          public Value.Fields fields() {
+            Value.Fields row = super.fields();
+            return new Value.Fields(
+                row.names(), row.values().stream().map(DelimitedLayout::asFraction).toList());
+          }
+        };
+  }
+
+  private static Value asFraction(Value value) {
+    return value instanceof Value.Scalar cell && LIKE_THOUSANDS.matcher(cell.text()).matches()
+        ? new Value.Scalar(cell.text(), Value.Origin.LITERAL)
+        : value;
   }
 
   @Override
   public Optional<Scan> scan(List<Path> files, Rules rules) {
-    return new DelimitedScan(shape, rules, scratch).of(files);
+    return pointed ? Optional.empty() : new DelimitedScan(shape, rules, scratch).of(files);
   }
 
   @Override
   public Optional<Skimmer> sifter(Path file, Rules rules) throws IOException {
     DelimitedScan scan = new DelimitedScan(shape, rules, scratch);
-    return scan.isPossible()
+    return !pointed && scan.isPossible()
         ? Optional.of(scan.skimmer(file, Sieve.MOST_ODD_PERCENT))
         : Optional.empty();
   }
@@ -79,6 +115,15 @@ record DelimitedLayout(DelimitedShape shape, String preamble, Scratch scratch) i
     }
     if (dialect.escape() != dialect.quote()) {
       decisions.add("quotes escaped by " + dialect.escape());
+    }
+    if (dialect.quote() != '"') {
+      decisions.add(
+          dialect.quote() == Dialect.NO_QUOTE
+              ? "quotes are ordinary text"
+              : "quoted by " + dialect.quote());
+    }
+    if (shape.asides().containsValue(DelimitedShape.DECORATION)) {
+      decisions.add("rules of dashes and a closing count of rows are passed over");
     }
     if (!shape.header()) {
       decisions.add("no header, so its first row is data");
@@ -102,8 +147,7 @@ record DelimitedLayout(DelimitedShape shape, String preamble, Scratch scratch) i
   public Optional<Layout> alternative() {
     Dialect dialect = shape.dialect();
     char other = dialect.escape() == dialect.quote() ? '\\' : dialect.quote();
-    return Optional.of(
-        new DelimitedLayout(shape.withDialect(dialect.withEscape(other)), preamble, scratch));
+    return Optional.of(with(shape.withDialect(dialect.withEscape(other))));
   }
 
   @Override

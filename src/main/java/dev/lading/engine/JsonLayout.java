@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,15 +30,29 @@ import org.jspecify.annotations.Nullable;
  * @param wrapper the object around the array, if there is one
  */
 record JsonLayout(JsonShape shape, @Nullable JsonWrapper wrapper) implements Layout {
+  private static final Pattern WHOLE = Pattern.compile("(?s)[\\s\\x1e]*\\{.*},?\\s*");
+
   static JsonLayout of(String start) {
     if (start.stripLeading().startsWith("[")) {
       return new JsonLayout(JsonShape.ARRAY, null);
     }
     // In pretty-printed text few lines are whole objects; in JSON Lines only damaged ones are not.
     List<String> lines = start.lines().filter(line -> !line.isBlank()).limit(100).toList();
+    boolean startsWhole =
+        !lines.isEmpty() && WHOLE.matcher(lines.get(0)).matches() && isBalanced(lines.get(0));
     long whole =
-        lines.stream().filter(line -> line.startsWith("{") && line.strip().endsWith("}")).count();
+        lines.stream()
+            .filter(
+                line ->
+                    startsWhole
+                        ? WHOLE.matcher(line).matches()
+                        : line.startsWith("{") && line.strip().endsWith("}"))
+            .count();
     return new JsonLayout(2 * whole >= lines.size() ? JsonShape.LINES : JsonShape.DOCUMENTS, null);
+  }
+
+  private static boolean isBalanced(String line) {
+    return line.chars().map(each -> each == '{' ? 1 : each == '}' ? -1 : 0).sum() == 0;
   }
 
   @Override

@@ -197,7 +197,12 @@ final class ScalarCheck {
             : Numeral.parse(text, mark == null ? DecimalMark.POINT : mark);
     if (mark == null && origin != Origin.LITERAL && numeral != null) {
       if (text.indexOf('.') >= 0 || text.indexOf(',') >= 0) {
-        throw misfit(text, "could hold a fraction or thousands: set decimalMark");
+        throw misfit(
+            text,
+            "could hold a fraction or thousands: "
+                + (rules.decimalMark(attribute) == null
+                    ? "set decimalMark"
+                    : "the file's other numbers are not spelled as decimalMark says"));
       }
     }
     if (numeral == null) {

@@ -19,7 +19,8 @@ enum Signature {
   AVRO("Obj\\x01"),
   /** The container of older Office files, and of encrypted newer ones. */
   OFFICE("\\xd0\\xcf\\x11\\xe0"),
-  NO_DATA("%PDF-|\\x89PNG|\\xff\\xd8\\xff|GIF8[79]a"),
+  NO_DATA(
+      "%PDF-|\\x89PNG|\\xff\\xd8\\xff|GIF8[79]a|(?i)(\\xef\\xbb\\xbf)?\\s*<(!doctype )?html[\\s>]"),
   TEXT("");
 
   private static final Signature[] ALL = values();
@@ -33,7 +34,7 @@ enum Signature {
 
   static Signature of(Path file) throws IOException {
     try (InputStream input = Files.newInputStream(file)) {
-      String first = new String(input.readNBytes(10), ISO_8859_1);
+      String first = new String(input.readNBytes(32), ISO_8859_1);
       int index = 0;
       while (!ALL[index].start.matcher(first).lookingAt()) {
         index++;

@@ -1,10 +1,12 @@
 package dev.lading.engine;
 
+import dev.lading.format.BrokenFileException;
 import dev.lading.format.JsonShape;
 import dev.lading.format.Limits;
 import dev.lading.infer.DelimitedDetector;
 import dev.lading.infer.FileName;
 import dev.lading.infer.JsonWrapper;
+import dev.lading.project.DecimalMark;
 import dev.lading.project.Format;
 import java.io.IOException;
 import java.io.Reader;
@@ -18,6 +20,12 @@ final class TextLayouts {
   private static final int FEWEST_LINES = 20;
   private static final Pattern JSON_START = Pattern.compile("\\s*(\\[\\s*)?(\\{\\s*[\"}]|]\\s*$)");
   private static final Pattern XML_START = Pattern.compile("\\s*<[?!\\p{L}_][^\\n]*>");
+
+  private static final Pattern JSON_RECORD =
+      Pattern.compile("\\s*(\\[\\s*)?\\{\\s*\"[^\"]*\"\\s*:");
+
+  /** A sheet's cell such as "1.234,50", by which its writer kept numbers as text. */
+  private static final Pattern NUMBER_AS_TEXT = Pattern.compile("\"-?[\\d.]+,\\d+\"");
 
   private final Rules rules;
   private final Scratch scratch;
@@ -52,10 +60,15 @@ final class TextLayouts {
         .orElse(layout);
   }
 
-  /** Finds a delimited file's layout, and its separator too unless that is given. */
+  /**
+   * Finds a delimited file's layout, and its separator too unless it is a sheet, which gives that.
+   */
   Layout delimited(Path file, @Nullable String separator) throws IOException {
     DelimitedLayout layout = last;
-    if (layout == null || !layout.fits(start(file, layout.preamble().length()))) {
+    boolean sheetAmongCommas = separator != null && hasDecimalCommas();
+    if (layout == null
+        || sheetAmongCommas
+        || !layout.fits(start(file, layout.preamble().length() + 2))) {
       int wanted = START_CHARACTERS;
       String start = start(file, wanted);
       // A wide file needs more text for a few rows.
@@ -65,13 +78,22 @@ final class TextLayouts {
         wanted *= 4;
         start = start(file, wanted);
       }
+      if (rules.attributes().isEmpty() && JSON_RECORD.matcher(start).lookingAt()) {
+        throw new BrokenFileException("it holds JSON, whatever its name says; name it .json");
+      }
       DelimitedDetector detector =
           new DelimitedDetector(
               start, start.length() < wanted, rules.metadata(), rules.attributes());
-      layout = DelimitedLayout.of(detector.detect(separator), start, scratch);
+      boolean pointed = sheetAmongCommas && !NUMBER_AS_TEXT.matcher(start).find();
+      layout = DelimitedLayout.of(detector.detect(separator), start, pointed, scratch);
       last = layout;
     }
     return TotalledLayout.of(layout, file);
+  }
+
+  private boolean hasDecimalCommas() {
+    return rules.metadata().decimalMark() == DecimalMark.COMMA
+        || rules.attributes().stream().anyMatch(each -> each.decimalMark() == DecimalMark.COMMA);
   }
 
   private static String start(Path file, int characters) throws IOException {

@@ -3,8 +3,11 @@ package dev.lading.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lading.format.BrokenFileException;
+import dev.lading.format.DelimitedShape;
+import dev.lading.format.Dialect;
 import dev.lading.format.RecordReader;
 import dev.lading.format.RowSplitter;
+import dev.lading.infer.Footer;
 import dev.lading.infer.Totals;
 import dev.lading.project.Attribute;
 import dev.lading.project.Metadata;
@@ -14,58 +17,104 @@ import java.io.InputStream;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Delimited text whose last row may hold totals. If it does, it is a reject and not a record. */
-record TotalledLayout(DelimitedLayout rows, String lastRow, List<String> lastCells)
-    implements Layout {
-  private static final int TAIL_BYTES = 4096;
+/** Delimited text that may end in totals or a second table, whose rows are rejects. */
+record TotalledLayout(DelimitedLayout rows, Footer footer) implements Layout {
+  private static final int TAIL_BYTES = 16 << 10;
 
-  /** Looks at the file's end, and leaves the layout as it is if nothing there is like totals. */
+  /** Looks at the file's end, and leaves the layout as it is if only records are there. */
   static Layout of(DelimitedLayout rows, Path file) throws IOException {
+    long skipped = Math.max(0, Files.size(file) - TAIL_BYTES);
     String tail;
     try (InputStream input = Files.newInputStream(file)) {
-      input.skipNBytes(Math.max(0, Files.size(file) - TAIL_BYTES));
+      input.skipNBytes(skipped);
       tail = new String(input.readNBytes(TAIL_BYTES), UTF_8);
     }
-    for (int end = tail.length(), start; end > 0; end = start - 1) {
-      start = Math.max(tail.lastIndexOf('\n', end - 1), tail.lastIndexOf('\r', end - 1)) + 1;
-      String line = tail.substring(start, end);
-      try (RowSplitter row = new RowSplitter(new StringReader(line), rows.shape().dialect())) {
-        if (row.next() && RowSplitter.extent(row.cells()) > 0) {
-          return start > 0 && Totals.couldBe(row.cells())
-              ? new TotalledLayout(rows, line, row.cells())
-              : rows;
+    DelimitedShape shape = rows.shape();
+    if (!hasBlankRow(tail, shape.dialect()) && endsInRecord(tail, shape.dialect())) {
+      return rows;
+    }
+    int above = skipped > 0 ? 1 : shape.titleRows() + (shape.header() ? 1 : 0);
+    List<List<String>> cells = new ArrayList<>();
+    List<String> texts = new ArrayList<>();
+    try (RowSplitter row = new RowSplitter(new StringReader(tail), shape.dialect())) {
+      while (row.next()) {
+        if (above-- <= 0) {
+          cells.add(row.cells());
+          texts.add(row.text());
         }
-      } catch (BrokenFileException endOfACellWithLineBreaks) {
-        return rows;
+      }
+    } catch (BrokenFileException startedWithinQuotes) {
+      return rows;
+    }
+    Footer footer = Footer.of(cells, texts, shape.names());
+    DelimitedLayout records = rows.with(shape.withAsides(footer.asides()));
+    return footer.totals() == null && footer.secondTable() == null
+        ? records
+        : new TotalledLayout(records, footer);
+  }
+
+  private static boolean hasBlankRow(String text, Dialect dialect) {
+    String marks = dialect.separator() + dialect.quote();
+    for (int start = text.indexOf('\n') + 1; start > 0; start = text.indexOf('\n', start) + 1) {
+      int end = start;
+      while (end < text.length() && marks.indexOf(text.charAt(end)) >= 0) {
+        end++;
+      }
+      if (end < text.length()
+          ? text.charAt(end) == '\n' || text.charAt(end) == '\r'
+          : end > start) {
+        return true;
       }
     }
-    return rows;
+    return false;
+  }
+
+  private static boolean endsInRecord(String text, Dialect dialect) throws IOException {
+    String rows = text.stripTrailing();
+    String line = rows.substring(Math.max(rows.lastIndexOf('\n'), rows.lastIndexOf('\r')) + 1);
+    try (RowSplitter row = new RowSplitter(new StringReader(line), dialect)) {
+      return !row.next() || !Footer.couldEndWith(row.cells());
+    } catch (BrokenFileException endOfACellWithLineBreaks) {
+      return false;
+    }
   }
 
   @Override
   public RecordReader open(Path file) throws IOException {
-
-    Totals totals = new Totals(lastCells);
+    Totals totals =
+        footer.totals() == null ? null : new Totals(rows.shape().names(), footer.totals());
     return new ForwardingReader(rows.open(file)) {
-      private boolean atTotals;
+      private long secondTable;
+      private @Nullable String problem;
 
       @Override
       public boolean next() throws IOException {
-        boolean found = super.next();
-        atTotals = found && text().equals(lastRow) && totals.areProved();
-        if (found && super.problem() == null) {
-          totals.add(fields());
+        if (!super.next()) {
+          return false;
         }
-        return found;
+        if (secondTable == 0
+            && footer.secondTable() != null
+            && text().equals(footer.secondTable())) {
+          secondTable = line();
+        }
+        problem =
+            secondTable > 0
+                ? "a second table starts at line " + secondTable + "; give it a file of its own"
+                : super.problem();
+        if (problem == null && totals != null && totals.areIn(fields())) {
+          problem = "a row of totals, not a record";
+        }
+        return true;
       }
 
       @Override
       public @Nullable String problem() {
-        return atTotals ? "a row of totals, not a record" : super.problem();
+        return problem;
       }
     };
   }

@@ -3,6 +3,7 @@ package dev.lading.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lading.format.BrokenFileException;
+import dev.lading.format.Envelope;
 import dev.lading.format.RecordReader;
 import dev.lading.format.XmlReader;
 import dev.lading.format.XmlShape;
@@ -37,7 +38,8 @@ record XmlLayout(XmlShape shape, @Nullable String xsd) implements Layout {
       arrays.addAll(found.arrays());
     }
     declare(rules.attributes(), "", arrays);
-    return new XmlLayout(new XmlShape(found.rowTag(), arrays), rules.metadata().recordSchema());
+    return new XmlLayout(
+        new XmlShape(found.rowTag(), arrays, found.outside()), rules.metadata().recordSchema());
   }
 
   /** A replay file is a row of records, which XML allows only within one more element. */
@@ -76,7 +78,14 @@ record XmlLayout(XmlShape shape, @Nullable String xsd) implements Layout {
 
   @Override
   public List<String> decisions() {
-    return List.of("each <" + shape.rowTag() + "> is a record");
+    return List.of(
+        "each <"
+            + shape.rowTag()
+            + "> is a record"
+            + (shape.outside().isEmpty()
+                ? ""
+                : ", and the elements outside them are not loaded: "
+                    + Envelope.list(shape.outside())));
   }
 
   @Override

@@ -14,6 +14,7 @@ public final class DelimitedReader implements RecordReader {
   private final List<String> names;
 
   private int rowsToSkip;
+  private @Nullable String aside;
 
   public DelimitedReader(Reader input, DelimitedShape shape) {
     this.rows = new RowSplitter(input, shape.dialect());
@@ -29,10 +30,22 @@ public final class DelimitedReader implements RecordReader {
       if (rowsToSkip > 0) {
         rowsToSkip--;
       } else if (!isBlank(rows.cells())) {
-        return true;
+        aside = aside();
+        if (!DelimitedShape.DECORATION.equals(aside)) {
+          return true;
+        }
       }
     }
     return false;
+  }
+
+  private @Nullable String aside() {
+    for (Map.Entry<String, String> each : shape.asides().entrySet()) {
+      if (rows.isExactly(each.getKey())) {
+        return each.getValue();
+      }
+    }
+    return null;
   }
 
   private boolean isBlank(List<String> cells) {
@@ -80,6 +93,9 @@ public final class DelimitedReader implements RecordReader {
 
   @Override
   public @Nullable String problem() {
+    if (aside != null) {
+      return aside + ", not a record";
+    }
     if (rows.hasStrayQuote()) {
       return "a quoted field goes on after its closing quote";
     }
@@ -87,11 +103,6 @@ public final class DelimitedReader implements RecordReader {
     if (cells.size() < names.size()
         || (cells.size() > names.size() && RowSplitter.extent(cells) > names.size())) {
       return "expected " + names.size() + " fields but found " + cells.size();
-    }
-    for (Map.Entry<String, String> aside : shape.asides().entrySet()) {
-      if (rows.isExactly(aside.getKey())) {
-        return aside.getValue() + ", not a record";
-      }
     }
     return null;
   }

@@ -1,5 +1,6 @@
 package dev.lading.format;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -19,6 +20,9 @@ public record DelimitedShape(
     List<String> names,
     List<Integer> spacers,
     Map<String, String> asides) {
+  /** An aside that holds nothing to keep, such as a rule of dashes. It is passed over. */
+  public static final String DECORATION = "decoration";
+
   public DelimitedShape {
     names = List.copyOf(names);
     spacers = List.copyOf(spacers);
@@ -29,8 +33,16 @@ public record DelimitedShape(
     return new DelimitedShape(other, titleRows, header, names, spacers, asides);
   }
 
+  public DelimitedShape withAsides(Map<String, String> more) {
+    Map<String, String> all = new HashMap<>(more);
+    all.putAll(asides);
+    return new DelimitedShape(dialect, titleRows, header, names, spacers, all);
+  }
+
   /** Whether every row after the header is a record, and every cell a field. */
   public boolean isBare() {
-    return titleRows == 0 && spacers.isEmpty() && asides.size() <= (header ? 1 : 0);
+    return titleRows == 0
+        && spacers.isEmpty()
+        && asides.size() <= (header && names.size() > 1 ? 1 : 0);
   }
 }

@@ -7,6 +7,8 @@ package dev.lading.format;
  * @param padded whether spaces around a separator belong to the separator
  */
 public record Dialect(String separator, char quote, char escape, boolean padded) {
+  public static final char NO_QUOTE = '\0';
+
   public Dialect withEscape(char other) {
     return new Dialect(separator, quote, other, padded);
   }

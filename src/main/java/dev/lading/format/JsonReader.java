@@ -1,6 +1,7 @@
 package dev.lading.format;
 
 import static dev.lading.format.TextWindow.END;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
@@ -14,6 +15,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonReader implements RecordReader {
   private static final Value.Fields NO_FIELDS = new Value.Fields(List.of(), List.of());
+
+  /**
+   * Files that were joined keep their byte-order marks, and RFC 7464 has a separator of its own.
+   */
+  private static final String BETWEEN_RECORDS = " \t,\uFEFF\u001e";
 
   private final TextWindow window;
   private final JsonShape shape;
@@ -50,6 +56,10 @@ public final class JsonReader implements RecordReader {
     try {
       if (JsonValues.parse(text) instanceof Value.Fields parsed) {
         fields = parsed;
+        if ((text.contains("\\ud") || text.contains("\\uD"))
+            && !UTF_8.newEncoder().canEncode(JsonValues.print(parsed))) {
+          problem = "it escapes half of a Unicode character, which is no text";
+        }
       } else {
         problem = "a record must be a JSON object";
       }
@@ -75,7 +85,7 @@ public final class JsonReader implements RecordReader {
       }
       if (shape == JsonShape.ARRAY && character == (inArray ? ']' : '[')) {
         inArray = !inArray;
-      } else if (lineBreak == 0 && character != ' ' && character != '\t' && character != ',') {
+      } else if (lineBreak == 0 && BETWEEN_RECORDS.indexOf(character) < 0) {
         return true;
       }
       window.advance(Math.max(lineBreak, 1), Math.min(lineBreak, 1));

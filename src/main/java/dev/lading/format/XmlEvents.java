@@ -1,5 +1,6 @@
 package dev.lading.format;
 
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import javax.xml.stream.Location;
@@ -21,7 +22,32 @@ final class XmlEvents {
     factory.setProperty("jdk.xml.totalEntitySizeLimit", 0);
     factory.setProperty("jdk.xml.maxGeneralEntitySizeLimit", 0);
     factory.setProperty("jdk.xml.maxElementDepth", Limits.DEPTH);
-    return factory.createXMLStreamReader(input);
+    factory.setProperty("jdk.xml.cdataChunkSize", 1 << 16);
+    return factory.createXMLStreamReader(new Bounded(input));
+  }
+
+  /** The parser holds a whole attribute in memory, and has no limit of its own for one. */
+  private static final class Bounded extends FilterReader {
+    private long sinceTag;
+
+    Bounded(Reader input) {
+      super(input);
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+      int read = super.read(buffer, offset, length);
+      int after = 0;
+      while (after < read && buffer[offset + read - 1 - after] != '<') {
+        after++;
+      }
+      sinceTag = after < read ? after : sinceTag + after;
+      if (sinceTag > Limits.RECORD_CHARACTERS) {
+        throw new BrokenFileException(
+            "it has a value longer than the limit of 32 million characters");
+      }
+      return read;
+    }
   }
 
   /** An element's name without its prefix. */

@@ -3,13 +3,16 @@ package dev.lading.format;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
@@ -20,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param arrays paths from the record, such as {@code /items/item}, since one element alone does
  *     not show that it is one of a list
+ * @param outside the outermost elements that are not in a record and hold none
  */
-public record XmlShape(String rowTag, Set<String> arrays) {
+public record XmlShape(String rowTag, Set<String> arrays, List<String> outside) {
   /** One kind of element at one place in the document. */
   private static final class Node {
     final String name;
@@ -31,6 +35,7 @@ public record XmlShape(String rowTag, Set<String> arrays) {
     long lastParent = -1;
     boolean repeats;
     boolean hasAttributes;
+    boolean hasIdentifier;
 
     Node(String name, int depth) {
       this.name = name;
@@ -39,6 +44,14 @@ public record XmlShape(String rowTag, Set<String> arrays) {
 
     boolean couldBeRecord() {
       return depth > 1 && (hasAttributes || !children.isEmpty());
+    }
+
+    void note(String field) {
+      hasIdentifier |= field.matches("(?i)(" + Pattern.quote(name) + "[-_]?)?id");
+    }
+
+    boolean holds(String tag) {
+      return name.equals(tag) || children.values().stream().anyMatch(child -> child.holds(tag));
     }
 
     void visit(Consumer<Node> visitor) {
@@ -64,16 +77,44 @@ public record XmlShape(String rowTag, Set<String> arrays) {
       throw new BrokenFileException(
           "it has no <" + tag + "> element; check the table's options.rowTag");
     }
-    return new XmlShape(tag, arrays);
+    List<String> outside = new ArrayList<>();
+    outside(nodes.getFirst(), tag, outside);
+    return new XmlShape(tag, arrays, outside);
+  }
+
+  private static void outside(Node node, String tag, List<String> names) {
+    if (!node.holds(tag)) {
+      names.add(node.name);
+    } else if (!node.name.equals(tag)) {
+      node.children.values().forEach(child -> outside(child, tag, names));
+    }
+  }
+
+  /** The outermost element around a repeating one that is a record itself, as an order is. */
+  private static Node recordAround(Node repeating, Node node, String parent) {
+    if (node.depth == repeating.depth || isPlural(node.name, repeating.name)) {
+      return repeating;
+    }
+    if (isPlural(parent, node.name)
+        || (node.hasIdentifier && !Envelope.holdsRecords(repeating.name))) {
+      return node;
+    }
+    return node.children.values().stream()
+        .filter(child -> child.holds(repeating.name))
+        .findFirst()
+        .map(child -> recordAround(repeating, child, node.name))
+        .orElse(repeating);
   }
 
   private static String guessRowTag(Deque<Node> nodes) {
     Node root = nodes.getFirst();
     boolean rootIsRecord =
-        root.children.values().stream().anyMatch(child -> !child.couldBeRecord());
+        root.children.values().stream()
+            .anyMatch(child -> !child.couldBeRecord() && !Envelope.isAboutDelivery(child.name));
     Comparator<Node> likeliest =
         Comparator.comparing((Node node) -> !node.repeats)
             .thenComparing(node -> node.depth)
+            .thenComparing(node -> node.children.isEmpty())
             .thenComparing(node -> -node.count)
             .thenComparing(node -> -node.children.size());
     Node best = nodes.stream().filter(Node::couldBeRecord).min(likeliest).orElse(root);
@@ -85,7 +126,11 @@ public record XmlShape(String rowTag, Set<String> arrays) {
       }
       best = only;
     }
-    return rootIsRecord && !best.repeats ? root.name : best.name;
+    return best.repeats ? recordAround(best, root, "").name : rootIsRecord ? root.name : best.name;
+  }
+
+  private static boolean isPlural(String name, String singular) {
+    return name.matches("(?i)" + Pattern.quote(singular) + "(e?s|_?list)");
   }
 
   private static void arrays(Node parent, String path, Set<String> arrays) {
@@ -112,6 +157,12 @@ public record XmlShape(String rowTag, Set<String> arrays) {
                   XmlEvents.name(events), name -> new Node(name, parent.depth + 1));
           if (node.count++ == 0 && ++kinds > Limits.COLUMNS) {
             throw Limits.tooManyColumns();
+          }
+          if (node.count == 1) {
+            parent.note(node.name);
+            for (int index = 0; node.depth > 1 && index < events.getAttributeCount(); index++) {
+              node.note(events.getAttributeLocalName(index));
+            }
           }
           node.repeats |= node.lastParent == parent.count;
           node.lastParent = parent.count;

@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the dialect, the title rows and the header of delimited text, from its start. */
@@ -24,9 +25,15 @@ public final class DelimitedDetector {
   /** On a tie the comma loses, since decimal commas pose as separators and the reverse is rare. */
   private static final List<String> SEPARATORS = List.of("\t", ";", "|", ",");
 
+  /** Tried only where the first line has none of the usual ones. */
+  private static final List<String> RARE_SEPARATORS = List.of("\u0001", "^", "~");
+
+  private static final Pattern IN_SINGLE_QUOTES = Pattern.compile("'[^']*'[,;|\\t]'.*'");
+
   private static final int MOST_ROWS = 100;
 
   private final String start;
+  private final String firstLine;
   private final boolean whole;
   private final Metadata metadata;
   private final List<Attribute> attributes;
@@ -41,6 +48,7 @@ public final class DelimitedDetector {
   public DelimitedDetector(
       String start, boolean whole, Metadata metadata, List<Attribute> attributes) {
     this.start = start;
+    this.firstLine = start.lines().findFirst().orElse("");
     this.whole = whole;
     this.metadata = metadata;
     this.attributes = attributes.stream().filter(each -> each.script() == null).toList();
@@ -94,22 +102,39 @@ public final class DelimitedDetector {
     if (place.header() || attributes.isEmpty()) {
       List<String> cells = new ArrayList<>(place.header() ? first : List.of());
       cells.addAll(Collections.nCopies(Math.max(0, place.width() - cells.size()), ""));
+      if (!cells.isEmpty()) {
+        cells.set(0, uncommented(cells.get(0)));
+      }
       names = ColumnNames.distinct(cells.subList(0, place.width()));
     } else {
       names = attributes.stream().map(Attribute::name).toList();
     }
+    Grid grid = new Grid(reading.rows());
     Map<String, String> asides = new HashMap<>();
     // In a single column, a value may well equal its name.
     if (place.header() && names.size() > 1) {
       asides.put(reading.texts().get(place.row()), "the header again");
       // A table that has types rejects such a row by them.
-      if (attributes.isEmpty() && finder.hasUnitsUnder(place.row())) {
+      if (attributes.isEmpty() && grid.hasUnitsUnder(place.row())) {
         asides.put(reading.texts().get(place.row() + 1), "a row of units or labels");
       }
+    }
+    if (place.header() && grid.hasRuleUnder(place.row())) {
+      asides.put(reading.texts().get(place.row() + 1), DelimitedShape.DECORATION);
     }
     List<Integer> spacers = finder.spacers(place);
     return new DelimitedShape(
         dialect, skipped + place.row(), place.header(), names, spacers, asides);
+  }
+
+  /** Some programs write the header as a comment. */
+  private String uncommented(String name) {
+    FieldMatcher known = new FieldMatcher(attributes);
+    return name.startsWith("#")
+            && known.match(name) == FieldMatcher.NONE
+            && known.match(name.substring(1)) != FieldMatcher.NONE
+        ? name.substring(1)
+        : name;
   }
 
   /** A table that a person described is read as described; an inferred one follows each file. */
@@ -127,6 +152,11 @@ public final class DelimitedDetector {
     if (!described || !Boolean.FALSE.equals(metadata.withHeader())) {
       SEPARATORS.stream().filter(start::contains).forEach(separators::add);
     }
+    if (!described && SEPARATORS.stream().noneMatch(firstLine::contains)) {
+      RARE_SEPARATORS.stream()
+          .filter(each -> start.lines().limit(2).allMatch(line -> line.contains(each)))
+          .forEach(separators::add);
+    }
     if (declared == null && !described) {
       // For a single column: a separator that the file does not use.
       SEPARATORS.stream().filter(each -> !start.contains(each)).sorted().forEach(separators::add);
@@ -136,21 +166,40 @@ public final class DelimitedDetector {
   }
 
   private @Nullable String announcedSeparator() {
-    String first = start.lines().findFirst().orElse("").replace("\"", "");
+    String first = firstLine.replace("\"", "");
     return first.length() == 5 && first.regionMatches(true, 0, "sep=", 0, 4)
         ? first.substring(4)
         : null;
   }
 
   private Reading read(String separator, int skipped) throws IOException {
-    char quote = firstCharacter(metadata.quote(), '"');
+    char quote =
+        firstCharacter(
+            metadata.quote(), IN_SINGLE_QUOTES.matcher(firstLine).matches() ? '\'' : '"');
     char escape = firstCharacter(metadata.escape(), quote);
     Reading reading = read(new Dialect(separator, quote, escape, false), skipped);
     if (reading.damaged() == 0) {
       return reading;
     }
     Reading other = read(reading.dialect().withEscape(escape == quote ? '\\' : quote), skipped);
+    if (other.damaged() > 0 && separator.equals("\t") && metadata.quote() == null) {
+      Reading bare =
+          read(new Dialect(separator, Dialect.NO_QUOTE, Dialect.NO_QUOTE, false), skipped);
+      if (quotesAreText(bare.rows())) {
+        return bare;
+      }
+    }
     return other.damaged() < reading.damaged() ? other : reading;
+  }
+
+  /** Databases write tab-separated text with no quoting, so that a cell may start with a quote. */
+  private static boolean quotesAreText(List<List<String>> rows) {
+    return rows.stream().filter(row -> !Cells.isBlank(row)).map(List::size).distinct().count() == 1
+        && rows.stream()
+            .flatMap(List::stream)
+            .noneMatch(cell -> cell.startsWith("\"") && cell.endsWith("\""))
+        // The last row may be cut short within its quotes.
+        && rows.get(rows.size() - 1).stream().noneMatch(cell -> cell.matches("\"[^\"]*"));
   }
 
   private Reading read(Dialect dialect, int skipped) throws IOException {
@@ -161,7 +210,8 @@ public final class DelimitedDetector {
     boolean lastMayBeCut = !whole;
     RowSplitter splitter = new RowSplitter(new StringReader(start), dialect);
     try (splitter) {
-      while (rows.size() < skipped + MOST_ROWS && splitter.next()) {
+      for (int most = skipped + MOST_ROWS; rows.size() < most && splitter.next(); ) {
+        most += Cells.isComment(splitter.cells()) || Cells.isBlank(splitter.cells()) ? 1 : 0;
         rows.add(splitter.cells());
         texts.add(splitter.text());
         strayQuotes += splitter.hasStrayQuote() ? 1 : 0;
@@ -187,6 +237,8 @@ public final class DelimitedDetector {
   }
 
   private static char firstCharacter(@Nullable String declared, char otherwise) {
-    return declared == null ? otherwise : declared.isEmpty() ? '\0' : declared.charAt(0);
+    return declared == null
+        ? otherwise
+        : declared.isEmpty() ? Dialect.NO_QUOTE : declared.charAt(0);
   }
 }

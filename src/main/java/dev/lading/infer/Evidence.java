@@ -12,7 +12,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -126,12 +128,21 @@ public final class Evidence {
 
   /** The order of this file's dates, or null where only dates that need none can be read. */
   public @Nullable DateOrder dateOrder(@Nullable DateOrder recorded) {
-    return scalars.dateOrder(recorded);
+    if (recorded == null || scalars.doubtfulDates == 0 || scalars.provedOrder() != null) {
+      return scalars.dateOrder(recorded);
+    }
+    // A file that has changed its order has changed it in every column.
+    return agreedBySiblings(ScalarEvidence::provedOrder).orElse(recorded);
   }
 
   /** The mark of this file's numbers, or null where only numbers that need none can be read. */
   public @Nullable DecimalMark decimalMark(@Nullable DecimalMark recorded) {
-    return scalars.decimalMark(recorded, this::hasSiblingWithDecimalCommas);
+    boolean contested =
+        recorded != null
+            && scalars.doubtfulPoints + scalars.doubtfulCommas > 0
+            && scalars.provedMark() == null
+            && agreedBySiblings(ScalarEvidence::provedMark).orElse(recorded) != recorded;
+    return contested ? null : scalars.decimalMark(recorded, this::hasSiblingWithDecimalCommas);
   }
 
   /** Whether its dates and numbers are read as they would be by a sample of the same file. */
@@ -152,6 +163,17 @@ public final class Evidence {
             && fields.keySet().stream()
                 .allMatch(key -> !key.isEmpty() && Numeral.isDigit(key.charAt(0)));
     return tooManyKeys || hasLongName || (!hasSchema && (sparse || numbered));
+  }
+
+  /** The spelling that other columns prove, if some do and none proves another. */
+  private <T> Optional<T> agreedBySiblings(Function<ScalarEvidence, @Nullable T> proof) {
+    Set<T> proved = new HashSet<>();
+    for (Evidence field : parent == null ? List.<Evidence>of() : parent.fields.values()) {
+      if (field.scalars.firstText == null && field.scalars.underPoint.identifier == null) {
+        Optional.ofNullable(proof.apply(field.scalars)).ifPresent(proved::add);
+      }
+    }
+    return proved.size() == 1 ? proved.stream().findAny() : Optional.empty();
   }
 
   private boolean hasSiblingWithDecimalCommas() {

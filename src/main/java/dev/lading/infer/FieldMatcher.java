@@ -26,7 +26,13 @@ public final class FieldMatcher {
 
   /** The form in which "Order ID" and "order_id" are one name. */
   public static String fold(String name) {
-    return name.strip().toLowerCase(Locale.ROOT).replace(' ', '_').replace('-', '_');
+    return name.strip()
+        .toLowerCase(Locale.ROOT)
+        .replace("\r", "")
+        .replace('\n', '_')
+        .replace('\u00a0', '_')
+        .replace(' ', '_')
+        .replace('-', '_');
   }
 
   void add(String name, int index) {

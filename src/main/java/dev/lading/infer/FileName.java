@@ -34,9 +34,14 @@ public record FileName(String stem, boolean stampFirst, String extension) {
 
   private static final Pattern EXTENSION = Pattern.compile("(?:\\.snappy)?\\.(\\p{Alpha}\\w*)$");
   private static final Pattern LEADING_STAMP = Pattern.compile("^\\d{4}[-_.\\dT]*[-_. ](?=\\D)");
+  private static final String MONTH =
+      "(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+          + "|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)";
   private static final Pattern TRAILING_STAMP =
       Pattern.compile(
-          "(?:(?:^|[-_. (]+)\\d|(?<!\\d)\\d{6})[-_. :+()\\dTZ]*$"
+          "(?:(?:^|[-_. (]+)\\d|(?<!\\d)\\d{6}|[-_. (]+(?:\\d\\d?[-_. ]?)?"
+              + MONTH
+              + "[-_. ]?(?:\\d\\d?[-_. ,]+)?\\d{4})[-_. :+()\\dTZ]*(?:at [\\d.]+)?(?:(?<=\\d)\\h?[AP]M)?$"
               + "|[-_.](?:\\d+-)?\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}.*$");
   private static final Pattern SPECIAL = Pattern.compile("[\\\\.\\[\\]{}()*+?^$|]");
 

@@ -1,14 +1,19 @@
 package dev.lading.infer;
 
+import static dev.lading.infer.Cells.isBlank;
+import static dev.lading.infer.Cells.isComment;
+import static dev.lading.infer.Cells.isLabel;
+import static dev.lading.infer.Cells.isProse;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.lading.format.BrokenFileException;
 import dev.lading.format.RowSplitter;
 import dev.lading.project.Attribute;
-import dev.lading.project.DecimalMark;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Finds where the table starts among the first rows of a sheet, and whether it has a header. */
@@ -16,29 +21,46 @@ final class HeaderFinder {
   private static final int MOST_TITLE_ROWS = 30;
 
   private final List<List<String>> rows;
+  private final Grid grid;
   private final List<Attribute> attributes;
   private final int damaged;
   private final int width;
-  private final int namingRow;
+  private final int usualCells;
+  private final int firstWide;
+  private final int comments;
+  private final FieldMatcher matcher;
 
   /** The index of the header, or of the first record if there is none. */
   record Place(int row, boolean header, int width) {}
 
   HeaderFinder(List<List<String>> rows, List<Attribute> attributes, int damaged) {
     this.rows = rows;
+    this.grid = new Grid(rows);
     this.attributes = attributes;
     this.damaged = damaged;
-    this.width = usualWidth();
-    this.namingRow = rowWithMostKnownNames();
+    this.width =
+        Math.max(
+            1,
+            Math.min(
+                usual(List::size), rows.stream().mapToInt(RowSplitter::extent).max().orElse(1)));
+    this.usualCells = usual(row -> Cells.filled(row).size());
+    this.firstWide =
+        IntStream.range(0, rows.size()).filter(row -> isWide(rows.get(row))).findFirst().orElse(-1);
+    this.comments = (int) rows.stream().takeWhile(Cells::isComment).count();
+    this.matcher = new FieldMatcher(attributes);
   }
 
   /** How much like a table the rows look, to choose between ways of splitting them. */
   double score() {
-    List<List<String>> filled = rows.stream().filter(row -> !isBlank(row)).toList();
+    List<List<String>> filled =
+        rows.stream()
+            .skip(comments == rows.size() ? 0 : Math.max(0, comments - 1))
+            .filter(row -> !isBlank(row))
+            .toList();
     if (filled.isEmpty()) {
       return 0;
     }
-    double known = namingRow < 0 ? 0 : knownNames(rows.get(namingRow));
+    double known = candidates().filter(this::hasKnownNames).map(this::knownNames).max().orElse(0);
     if (width == 1) {
       // One column explains any text, so it wins only over a table that is half broken.
       return known + (filled.stream().allMatch(row -> row.size() == 1) ? 0.3 : 0.0);
@@ -52,29 +74,22 @@ final class HeaderFinder {
   }
 
   Place find(boolean declaredWithoutHeader) throws BrokenFileException {
-    int first =
-        IntStream.range(0, rows.size()).filter(row -> isWide(rows.get(row))).findFirst().orElse(-1);
-    if (first < 0) {
+    if (firstWide < 0) {
       return new Place(0, false, 0);
     }
     if (declaredWithoutHeader) {
       return new Place(0, false, width);
     }
-    if (namingRow >= 0) {
-      return header(namingRow);
+    int row = rowOfKnownNames().orElseGet(this::rowAfterRemarks);
+    if (attributes.isEmpty() ? grid.isHeader(row) : hasKnownNames(row)) {
+      return header(row);
     }
-    int row = afterGroupHeadings(afterDetails(first));
-    if (!isHeader(row)) {
-      if (!attributes.isEmpty() && width != attributes.size()) {
-        throw noKnownNames(row);
-      }
-      // Short rows at the top of a file with no header may be data, and so must not be passed over.
-      return new Place(0, false, width);
-    }
-    if (!attributes.isEmpty()) {
+    boolean fits = width <= attributes.size() && usual(List::size) >= attributes.size();
+    if (!attributes.isEmpty() && (grid.isHeader(row) || !fits)) {
       throw noKnownNames(row);
     }
-    return header(row);
+    // Short rows at the top of a file with no header may be data, and so must not be passed over.
+    return new Place(0, false, width);
   }
 
   /** The columns that only lay a sheet out, such as an empty A before a table that starts in B. */
@@ -84,28 +99,10 @@ final class HeaderFinder {
             column ->
                 rows.stream()
                     .skip(place.row())
+                    .filter(cells -> cells.size() > 1 || place.width() == 1)
                     .allMatch(cells -> column >= cells.size() || cells.get(column).isBlank()))
         .boxed()
         .toList();
-  }
-
-  /**
-   * Whether the row under a header has only words, such as "kg", and has them over typed columns.
-   * Over a single one, a word is more likely a bad value, unless it is in brackets.
-   */
-  boolean hasUnitsUnder(int header) {
-    if (header + 3 >= rows.size()
-        || rows.get(header + 1).stream().anyMatch(HeaderFinder::isTyped)) {
-      return false;
-    }
-    List<String> cells = rows.get(header + 1);
-    List<String> units =
-        IntStream.range(0, cells.size())
-            .filter(column -> differsFromBelow(header + 1, column))
-            .mapToObj(column -> cells.get(column).strip())
-            .toList();
-    return units.stream().filter(unit -> !unit.matches(".*\\d.*")).count() > 1
-        || units.stream().anyMatch(unit -> unit.matches("\\[.+]|\\(.+\\)"));
   }
 
   private Place header(int row) {
@@ -130,60 +127,95 @@ final class HeaderFinder {
             + "; check the header, or the table's separator and withHeader");
   }
 
-  /** Passes over a block such as "Exported,2024-06-03" that a blank row sets off from a header. */
-  private int afterDetails(int first) {
-    for (int row = first + 1; row < Math.min(rows.size() - 1, MOST_TITLE_ROWS); row++) {
-      boolean labelled = rows.get(row - 1).get(0).strip().endsWith(":");
-      boolean setOff = isBlank(rows.get(row - 1)) || labelled;
-      if (setOff && isWide(rows.get(row)) && !rows.get(row).get(0).strip().endsWith(":")) {
-        boolean details =
-            rows.subList(first, row).stream().allMatch(cells -> RowSplitter.extent(cells) <= 2);
-        boolean titled = labelled || width > 2 || differsFromBelow(row);
-        return details && titled && isHeader(row) ? row : first;
-      }
+  /** The rows that could be the header. */
+  private IntStream candidates() {
+    return IntStream.range(
+        0, Math.min(rows.size(), Math.max(firstWide, comments) + MOST_TITLE_ROWS));
+  }
+
+  /**
+   * The row that is mostly the table's names. A later one with more of them is a record that equals
+   * them by chance, unless it is wider or is set off.
+   */
+  private OptionalInt rowOfKnownNames() {
+    return candidates()
+        .filter(row -> 2 * knownNames(row) >= cellsIn(row) && hasKnownNames(row))
+        .filter(row -> 2 * knownNames(row) > cellsIn(row) || row <= firstWide)
+        .reduce(
+            (best, row) ->
+                knownNames(row) > knownNames(best)
+                        && (cellsIn(row) > cellsIn(best) || grid.isSetOff(row))
+                    ? row
+                    : best);
+  }
+
+  /** The first wide row, unless it is among titles, comments or details above a better header. */
+  private int rowAfterRemarks() {
+    if (width == 1) {
+      return isCaption(firstWide) ? grid.nextFilled(firstWide) : firstWide;
     }
-    return first;
+
+    return candidates()
+        .filter(row -> row > firstWide && row + 1 < rows.size())
+        .filter(this::endsRemarks)
+        .findFirst()
+        .orElse(firstWide);
   }
 
-  /** Passes over a row of headings that each span several columns of the real header below it. */
-  private int afterGroupHeadings(int row) {
-    if (row + 1 >= rows.size() || rows.get(row).stream().limit(width).noneMatch(String::isBlank)) {
-      return row;
-    }
-    List<String> next = rows.get(row + 1);
-    boolean names =
-        next.size() >= width
-            && next.stream().limit(width).noneMatch(cell -> isEmpty(cell) || isTyped(cell));
-    return names && differsFromBelow(row + 1) ? row + 1 : row;
-  }
-
-  private boolean isHeader(int row) {
-    List<String> cells = rows.get(row);
-    long years = cells.stream().filter(HeaderFinder::isYear).distinct().count();
-    long typed = cells.stream().filter(HeaderFinder::isTyped).count();
-    return typed == 0 || differsFromBelow(row) || (years == typed && years > 1);
-  }
-
-  private boolean differsFromBelow(int row) {
-    return IntStream.range(0, rows.get(row).size())
-        .anyMatch(column -> differsFromBelow(row, column));
-  }
-
-  /** Whether a cell is of another kind than nearly all the values in its column. */
-  private boolean differsFromBelow(int row, int column) {
-    String cell = rows.get(row).get(column).strip();
-    boolean dated = Moment.parse(cell) != null;
-    if (isEmpty(cell) || (!dated && isTyped(cell))) {
+  private boolean endsRemarks(int row) {
+    List<String> names = Cells.filled(rows.get(row));
+    List<List<String>> above = rows.subList(firstWide, row);
+    if (names.size() < Math.max(2, usualCells / 2 + 1) || isLabel(names) || isComment(names)) {
       return false;
     }
-    List<String> below =
-        rows.stream()
-            .skip(row + 1L)
-            .filter(other -> column < other.size() && !isEmpty(other.get(column)))
-            .map(other -> other.get(column))
-            .toList();
-    long others = below.stream().filter(value -> dated ? isNumber(value) : isTyped(value)).count();
-    return !below.isEmpty() && others * 10 >= below.size() * 9L;
+    if (!above.stream().allMatch(cells -> isRemarkAbove(cells, names))) {
+      // Pairs such as "Exported,2024-06-03", unless they are a table themselves.
+      return grid.isSetOff(row)
+          && above.stream().allMatch(cells -> Cells.filled(cells).size() <= 2)
+          && (grid.block(firstWide).size() < 2 || !grid.differsFromBelow(firstWide))
+          && Cells.hasOnlyWords(names)
+          && grid.differsFromBelow(row);
+    }
+    List<String> last = rows.get(row - 1);
+    boolean marked =
+        grid.isSetOff(row)
+            || isLabel(last)
+            || (isComment(last) && (isProse(last) || last.size() == 1));
+    return names.stream().noneMatch(Cells::isEmpty)
+        && !Cells.isRule(names)
+        && ((marked && !couldHead(above, rows.get(row)))
+            ? grid.isHeader(row)
+            : Cells.hasOnlyWords(names) && grid.differsFromBelow(row));
+  }
+
+  /**
+   * Whether the one row above has a word over each cell, so that passing it could cost a record.
+   */
+  private static boolean couldHead(List<List<String>> above, List<String> row) {
+    List<String> first = above.get(0);
+    int extent = RowSplitter.extent(first);
+    return above.stream().skip(1).allMatch(Cells::isBlank)
+        && extent == RowSplitter.extent(row)
+        && Cells.hasOnlyWords(first)
+        && first.subList(1, extent).stream().noneMatch(String::isBlank);
+  }
+
+  private static boolean isRemarkAbove(List<String> row, List<String> names) {
+    return Cells.filled(row).size() < names.size()
+        || isComment(row)
+        || isLabel(row)
+        || (isProse(row) && !isProse(names));
+  }
+
+  /**
+   * Whether a single column's first row is a comment, or a title set off from the column's name.
+   */
+  private boolean isCaption(int row) {
+    int next = grid.nextFilled(row);
+    return next + 1 < rows.size()
+        && grid.isHeader(next)
+        && (rows.get(row).get(0).startsWith("#TYPE ")
+            || (grid.isSetOff(next) && (isComment(rows.get(row)) || grid.differsFromBelow(next))));
   }
 
   /** "Smith, John" under "name" is one column; so is "12,50" under "amount". */
@@ -191,83 +223,53 @@ final class HeaderFinder {
     List<String> first = filled.get(Math.min(titles, filled.size() - 1));
     boolean prose = first.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
     boolean directlyBelow = rows.size() > 1 && !isBlank(rows.get(1));
-    boolean digits = first.stream().allMatch(HeaderFinder::isNumber);
+    boolean digits = first.stream().allMatch(Cells::isNumber);
     return filled.get(0).size() == 1
         && directlyBelow
-        && (digits || (prose && !differsFromBelow(rows.indexOf(first))));
+        && (digits || (prose && !grid.differsFromBelow(rows.indexOf(first))));
   }
 
-  private int usualWidth() {
-    Map<Integer, Long> counts =
-        rows.stream()
-            .filter(row -> row.size() > 1 && !isBlank(row))
-            .collect(groupingBy(List::size, counting()));
-    int usual =
-        counts.entrySet().stream()
-            .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry::getKey))
-            .map(Map.Entry::getKey)
-            .orElse(1);
-    int widest = rows.stream().mapToInt(RowSplitter::extent).max().orElse(1);
-    return Math.max(1, Math.min(usual, widest));
+  /** The commonest measure of the rows that are more than one cell, and of two the greater. */
+  private int usual(ToIntFunction<List<String>> measure) {
+    return rows.stream()
+        .filter(row -> !isBlank(row) && !isComment(row))
+        .map(measure::applyAsInt)
+        .filter(cells -> cells > 1)
+        .collect(groupingBy(cells -> cells, counting()))
+        .entrySet()
+        .stream()
+        .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry::getKey))
+        .map(Map.Entry::getKey)
+        .orElseGet(() -> rows.stream().mapToInt(measure).max().orElse(1));
   }
 
-  private int rowWithMostKnownNames() {
-    int best = -1;
-    int most = 0;
-    for (int row = 0;
-        !attributes.isEmpty() && row < Math.min(rows.size(), MOST_TITLE_ROWS);
-        row++) {
-      int known = knownNames(rows.get(row));
-      // One cell of data can equal a name by chance.
-      if (known > most && (2 * known >= RowSplitter.extent(rows.get(row)) || isHeader(row))) {
-        best = row;
-        most = known;
-      }
-      if (most == attributes.size()) {
-        break;
-      }
-    }
-    return best;
+  /** One cell of data can equal a name by chance. */
+  private boolean hasKnownNames(int row) {
+    int known = knownNames(row);
+    return known > 0 && (2 * known > cellsIn(row) || grid.isHeader(row));
   }
 
-  private int knownNames(List<String> cells) {
-    List<String> names = cells.stream().filter(cell -> !cell.isBlank()).distinct().toList();
-    return (int)
-        IntStream.of(new FieldMatcher(attributes).match(names))
-            .filter(match -> match != FieldMatcher.NONE)
-            .count();
+  private int knownNames(int row) {
+    return attributes.isEmpty()
+        ? 0
+        : (int)
+            IntStream.of(matcher.match(Cells.filled(rows.get(row)).stream().distinct().toList()))
+                .filter(match -> match != FieldMatcher.NONE)
+                .count();
+  }
+
+  private int cellsIn(int row) {
+    return Cells.filled(rows.get(row)).size();
   }
 
   private boolean isRegular(List<String> row) {
     return row.size() >= width && RowSplitter.extent(row) <= width;
   }
 
+  /** Whether a row has most of a record's cells. A column of row names often has no name itself. */
   private boolean isWide(List<String> row) {
-    return 2 * RowSplitter.extent(row) > width;
-  }
-
-  private static boolean isBlank(List<String> row) {
-    return RowSplitter.extent(row) == 0;
-  }
-
-  private static boolean isEmpty(String cell) {
-    return cell.isBlank() || NullMarkers.contains(cell.strip());
-  }
-
-  private static boolean isTyped(String cell) {
-    String text = cell.strip();
-    return isNumber(text)
-        || Moment.parse(text) != null
-        || text.equalsIgnoreCase("true")
-        || text.equalsIgnoreCase("false");
-  }
-
-  static boolean isNumber(String cell) {
-    return Numeral.parse(cell.strip(), DecimalMark.POINT) != null
-        || Numeral.parse(cell.strip(), DecimalMark.COMMA) != null;
-  }
-
-  private static boolean isYear(String cell) {
-    return cell.strip().matches("(19|20)\\d\\d");
+    int cells = Cells.filled(row).size();
+    boolean overIndex = row.size() == 2 && cells == 1 && row.get(0).isBlank();
+    return 2 * cells > Math.min(width, usualCells) || overIndex;
   }
 }

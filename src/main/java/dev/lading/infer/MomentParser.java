@@ -35,7 +35,8 @@ final class MomentParser {
       return new Moment(dayFirst, monthFirst, null, null, false);
     }
     boolean iso = skip("T");
-    LocalTime time = iso || skip(", ") || skip(" ") ? time() : null;
+    LocalTime time =
+        iso || skip(", ") || skip(" at ") || skip("  ") || skip(" ") || skip(":") ? time() : null;
     if (time == null) {
       return null;
     }
@@ -43,7 +44,9 @@ final class MomentParser {
     if (at < text.length()) {
       offset = offset();
       // A region in brackets adds nothing to the offset before it.
-      boolean region = text.startsWith("[", at) && text.endsWith("]");
+      boolean region =
+          (text.startsWith("[", at) && text.endsWith("]"))
+              || (text.startsWith(" (", at) && text.endsWith(")"));
       if (offset == null || (at < text.length() && !region)) {
         return null;
       }

@@ -5,7 +5,7 @@ import java.util.List;
 /** Words that mean "no value" in a typed column. In a text column they are ordinary text. */
 public final class NullMarkers {
   public static final List<String> ALL =
-      List.of("NA", "N/A", "n/a", "NULL", "null", "Null", "\\N", "#N/A");
+      List.of("NA", "N/A", "n/a", "NULL", "null", "Null", "\\N", "#N/A", "NaT", "<NA>");
 
   private NullMarkers() {}
 

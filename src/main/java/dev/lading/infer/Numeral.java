@@ -2,6 +2,9 @@ package dev.lading.infer;
 
 import dev.lading.project.DecimalMark;
 import java.math.BigDecimal;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,8 @@ public record Numeral(
     ZERO_PADDED
   }
 
+  private static final String AMOUNT = "(\\d[\\d.,' ]*[.,]\\d+)";
+  private static final Pattern NEGATIVE_AMOUNT = Pattern.compile(AMOUNT + "-|\\(" + AMOUNT + "\\)");
   private static final int LONGEST = 400;
   private static final int DIGITS_OF_DOUBLE = 17;
   private static final int SAFE_DIGITS_OF_DOUBLE = 15;
@@ -37,6 +42,9 @@ public record Numeral(
     int length = text.length();
     if (length == 0 || length > LONGEST) {
       return null;
+    }
+    if (text.charAt(length - 1) == '-' || text.charAt(length - 1) == ')') {
+      return negativeAmount(text, mark);
     }
     char point = mark == DecimalMark.POINT ? '.' : ',';
     char sign = text.charAt(0);
@@ -83,6 +91,14 @@ public record Numeral(
       spelling = Spelling.ADDRESS_LIKE;
     }
     return new Numeral(plain, zeroFirst && digits == 1 ? 0 : digits, scale, neededScale, spelling);
+  }
+
+  /** Reads 1.50- and (1.50), as ledgers write them. With no mark, they may be codes or notes. */
+  private static @Nullable Numeral negativeAmount(String text, DecimalMark mark) {
+    Matcher amount = NEGATIVE_AMOUNT.matcher(text);
+    return amount.matches()
+        ? parse("-" + Objects.requireNonNullElse(amount.group(1), amount.group(2)), mark)
+        : null;
   }
 
   /** Reads a JSON number, whose point and exponent leave no doubt. */

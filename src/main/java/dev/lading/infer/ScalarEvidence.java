@@ -149,6 +149,16 @@ final class ScalarEvidence {
     return doubt ? null : DecimalMark.POINT;
   }
 
+  @Nullable DateOrder provedOrder() {
+    return dateOrder(null);
+  }
+
+  @Nullable DecimalMark provedMark() {
+    return underPoint.count == underComma.count
+        ? null
+        : provesComma() ? DecimalMark.COMMA : DecimalMark.POINT;
+  }
+
   boolean provesComma() {
     return underComma.count > underPoint.count;
   }

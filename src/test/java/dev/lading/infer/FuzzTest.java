@@ -58,8 +58,31 @@ class FuzzTest {
     for (int round = 0; round < ROUNDS; round++) {
       String text =
           noise(
-              30, ",", ",", ";", "\t", "\"", "\"", "\\", "\n", "\n", "\r", " ", "a", "B", "1",
-              "2.5", ":", "sep=");
+              30,
+              ",",
+              ",",
+              ";",
+              "\t",
+              "\"",
+              "\"",
+              "\\",
+              "\n",
+              "\n",
+              "\r",
+              " ",
+              "a",
+              "B",
+              "1",
+              "2.5",
+              ":",
+              "sep=",
+              "# ",
+              "---",
+              "'",
+              "^",
+              "Total",
+              "(2 rows)",
+              "\n\n");
       List<Attribute> known = round % 3 == 0 ? List.of(Attribute.of("a", "long")) : List.of();
       try {
         DelimitedShape shape =
@@ -68,6 +91,33 @@ class FuzzTest {
       } catch (BrokenFileException refusal) {
         assertThat(refusal).hasMessageMatching("(?s).*(line|row) \\d+.*");
       }
+    }
+  }
+
+  @Test
+  void footerNamesOnlyRowsThatAreThere() {
+    for (int round = 0; round < ROUNDS; round++) {
+      List<String> texts =
+          noise(
+                  30,
+                  ",",
+                  ",",
+                  "\n",
+                  "\n",
+                  "\n\n",
+                  "a",
+                  "b c",
+                  "1",
+                  "2.5",
+                  "Total",
+                  "---",
+                  "(2 rows)")
+              .lines()
+              .toList();
+      List<List<String>> rows = texts.stream().map(text -> List.of(text.split(",", -1))).toList();
+      Footer footer = Footer.of(rows, texts, List.of("a", "b"));
+      assertThat(texts).containsAll(footer.asides().keySet());
+      assertThat(footer.asides()).doesNotContainKeys("a,1", "1,1");
     }
   }
 
@@ -114,7 +164,8 @@ class FuzzTest {
       Numeral numeral =
           Numeral.parse(text, random.nextBoolean() ? DecimalMark.POINT : DecimalMark.COMMA);
       if (numeral != null && !text.contains("e")) {
-        BigDecimal digits = new BigDecimal(text.replaceAll("[^-\\d]", ""));
+        BigDecimal digits =
+            new BigDecimal((text.contains("-") ? "-" : "") + text.replaceAll("\\D", ""));
         assertThat(numeral.value().movePointRight(numeral.scale()))
             .as(text)
             .isEqualByComparingTo(digits);

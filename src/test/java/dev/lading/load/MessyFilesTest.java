@@ -45,6 +45,34 @@ class MessyFilesTest extends SiteTest {
         arguments("spacer column", "csv", CLEAN.replaceAll("(?m)^(\\w+),", "$1,,")),
         arguments("group headings", "csv", "Who,,What\n" + CLEAN),
         arguments("details", "csv", "Account,Shop 7\nExported,2024-06-03\n\n" + CLEAN),
+        arguments("comments", "csv", "# by Ada, on Monday, at noon\n".repeat(150) + CLEAN),
+        arguments("title in words", "csv", "Prices by name, town, and month\n" + CLEAN),
+        arguments("details, no gap", "csv", "Report,Sales\nExported,2024-06-03\n" + CLEAN),
+        arguments("page heading", "csv", "Acme,,Page 1\nPrices,,\n,,\n" + CLEAN),
+        arguments("carets", "txt", CLEAN.replace(',', '^')),
+        arguments("single quotes", "csv", CLEAN.replaceAll("[^,\n]+", "'$0'")),
+        arguments("end-of-file mark", "csv", CLEAN + "\u001a"),
+        arguments(
+            "SQL Server",
+            "csv",
+            CLEAN.replace("price\n", "price\n--,----,-----\n") + "\n(2 rows affected)\n"),
+        arguments(
+            "psql",
+            "txt",
+            " id | name | price \n----+------+-------\n  1 | Ada  |  1.50\n  2 | Bo   | 20.25\n(2 rows)\n\n"),
+        arguments(
+            "MySQL",
+            "txt",
+            "+---+\n| id | name | price |\n+---+\n|  1 | Ada  |  1.50 |\n|  2 | Bo   | 20.25 |\n+---+\n2 rows in set (0.00 sec)\n"),
+        arguments("joined files", "jsonl", "\uFEFF" + ONE + "\n\uFEFF" + TWO),
+        arguments(
+            "wrapper with links",
+            "json",
+            "{\"items\":["
+                + ONE
+                + ","
+                + TWO
+                + "],\"links\":[{\"a\":1}],\"warnings\":[],\"maxResults\":9}"),
         arguments("lines", "jsonl", "\uFEFF" + ONE + "\r\n\r\n" + TWO),
         arguments("concatenated", "json", ONE + TWO),
         arguments("pretty", "json", (ONE + "\n" + TWO).replaceAll("[{,]", "$0\n  ")),
@@ -72,6 +100,7 @@ class MessyFilesTest extends SiteTest {
         sameTable(),
         Stream.of(
             arguments("header case and order", "csv", " NAME ,Price,Id\nAda,1.5,1\nBo,20.25,2\n"),
+            arguments("header as a comment", "csv", "#" + CLEAN),
             arguments("no header", "csv", CLEAN.substring(CLEAN.indexOf('1')))));
   }
 
@@ -94,6 +123,25 @@ class MessyFilesTest extends SiteTest {
         arguments("id,size\n1,5\" disk\n2,x\"y\"\n", List.of("1|5\" disk", "2|x\"y\"")),
         arguments("id,say\n1,\"a \\\"b\\\", c\"\n", List.of("1|a \"b\", c")),
         arguments("id,path\n1,\"C:\\tmp\\\"\n2,\"\\\\x\"\n", List.of("1|C:\\tmp\\", "2|\\\\x")),
+        arguments("firm,sales,note\nShell,5,\nTotal,7,\n", List.of("Shell|5|-", "Total|7|-")),
+        arguments("Ada,1990,2020\nBo,1985,2019\n", List.of("Ada|1990|2020", "Bo|1985|2019")),
+        arguments("a@x.org,Ada\nb@x.org,Bo\n", List.of("a@x.org|Ada", "b@x.org|Bo")),
+        arguments("1,Ada,unknown\n2,Bo,5\n", List.of("1|Ada|unknown", "2|Bo|5")),
+        arguments("Name:,Town:\nAda,Rome\nBo,Oslo\n", List.of("Ada|Rome", "Bo|Oslo")),
+        arguments(",a,b\n\nu,v,w\nx,y,z\n", List.of("u|v|w", "x|y|z")),
+        arguments("m^2\n1\n", List.of("1")),
+        arguments("\n".repeat(200) + "n\n1\n", List.of("1")),
+        arguments(
+            "a,n,m\nv,1,1\nw,2,2\n\nx,?,?\ny,3,3\n", List.of("v|1|1", "w|2|2", "x|?|?", "y|3|3")),
+        arguments(",0,1\n0,5,6\n", List.of("0|5|6")),
+        arguments(
+            "key,text\nName:,Nom\nYes,Oui\nNo,Non\n", List.of("Name:|Nom", "No|Non", "Yes|Oui")),
+        arguments("a,b,,,\nc,d,,,note\ne,f,,,\n", List.of("c|d|note", "e|f|-")),
+        arguments("email\na@x\n(1 row)\n", List.of("a@x")),
+        arguments("#TYPE System.IO.FileInfo\nName\na\n", List.of("a")),
+        arguments(
+            "id\tsong\n1\t\"Open\n2\t\"A\" live\n3\t7\"\n",
+            List.of("1|\"Open", "2|\"A\" live", "3|7\"")),
         arguments("firm,sales\nShell,5\nTotal,7\n", List.of("Shell|5", "Total|7")));
   }
 
@@ -202,6 +250,10 @@ class MessyFilesTest extends SiteTest {
         arguments("t.csv", "a,b\n1,\"" + "x".repeat(34 << 20), "32 million characters"),
         arguments("t.csv", "c,".repeat(1_100_000) + "c\n1\n", "10,000 columns"),
         arguments("t.csv", "%PDF-1.7\n", "document or an image"),
+        arguments("t.xls", "<html><table><tr><td>1</td></tr></table></html>", "a document"),
+        arguments("t.xml", "<r a='" + "x".repeat(34 << 20) + "'/>", "32 million characters"),
+        arguments("t.csv", ONE, "holds JSON"),
+        arguments("t.tsv", "a\tb\n1\t\"cut", "never closed"),
         arguments("t.parquet", "PAR1", "Parquet"),
         arguments("t.xml", "<r><p><a>1</a></p>\n<p>", "line 2"),
         arguments("t.xml", "<r>" + "<a>".repeat(100), "64"),
@@ -248,7 +300,7 @@ class MessyFilesTest extends SiteTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {",kg,EUR", "-,[kg],"})
+  @ValueSource(strings = {",kg,EUR", "-,[kg],", ",,$"})
   void rowOfUnitsIsARejectAndHasNoSayInTheTypes(String units) {
     TableReport report =
         site.deliver("t.csv", "name,mass,price\n" + units + "\na,1,2.5\nb,3,4.5\nc,5,6.5\n").load();
