@@ -120,7 +120,9 @@ record Reload(Context context, Domain domain, Table table) {
     if (strategy.type() != WriteStrategy.Type.APPEND && context.project().settings().grouped()) {
       return "its files were loaded in groups";
     }
-    if (Replays.strategy(strategy).type() != strategy.type()
+    // A replayed row may now pass in its own file too, and only an upsert makes one row of the two.
+    if (strategy.type() != WriteStrategy.Type.UPSERT_BY_KEY
+        && strategy.type() != WriteStrategy.Type.UPSERT_BY_KEY_AND_TIMESTAMP
         && needed.stream().map(LedgerEntry::path).anyMatch(Replays::isReplay)) {
       return "a replay file has added rows to it";
     }
