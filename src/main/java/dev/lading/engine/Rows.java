@@ -1,5 +1,7 @@
 package dev.lading.engine;
 
+import dev.lading.error.Fault;
+import dev.lading.error.LadingException;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.Future;
@@ -97,6 +99,12 @@ public final class Rows {
         throw e;
       }
       throw new UnprovedException(sources);
+    } catch (LadingException e) {
+      // A warehouse may refuse a row that checking would never have sent.
+      if (e.fault() == Fault.REFUSED_FILE && !Workers.await(running).faithful()) {
+        throw new UnprovedException(sources);
+      }
+      throw e;
     } finally {
       running.cancel(true);
     }
