@@ -10,8 +10,11 @@ import dev.lading.engine.Rules;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Source;
 import dev.lading.engine.Workers;
+import dev.lading.error.Fault;
 import dev.lading.error.LadingException;
 import dev.lading.load.Intake.Accepted;
+import dev.lading.project.Attribute;
+import dev.lading.project.Loader;
 import dev.lading.project.Table;
 import dev.lading.warehouse.Originals;
 import dev.lading.warehouse.Receipt;
@@ -74,7 +77,7 @@ final class BatchCommit {
             context.request().origin().reloads()
                 ? warehouse.rebuild(target)
                 : warehouse.begin(target)) {
-          Delivery.Delivered delivered = delivery.deliver(plan, target, load);
+          Delivery.Delivered delivered = deliver(delivery, plan, target, load);
           boolean wrote = !target.columns().isEmpty();
           Receipt receipt =
               manifest
@@ -109,6 +112,26 @@ final class BatchCommit {
       }
     } finally {
       hashes.cancel(true);
+    }
+  }
+
+  /**
+   * Under the native loader the warehouse has private values in clear, and its errors quote them.
+   */
+  private Delivery.Delivered deliver(Delivery delivery, Plan plan, Target target, TableLoad load)
+      throws Rows.UnprovedException, Originals.UnfitException {
+    try {
+      return delivery.deliver(plan, target, load);
+    } catch (LadingException e) {
+      if (e.fault() == Fault.REFUSED_FILE
+          && definition.loader() == Loader.NATIVE
+          && definition.rules().attributes().stream().anyMatch(Attribute::holdsPrivacy)) {
+        throw new LadingException(
+            e.fault(),
+            "the warehouse refused one of its values, which may be private and so is not shown",
+            null);
+      }
+      throw e;
     }
   }
 

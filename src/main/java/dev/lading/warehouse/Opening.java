@@ -7,6 +7,8 @@ import dev.lading.project.Connection;
 import dev.lading.project.Project;
 import dev.lading.project.Settings;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -37,11 +39,17 @@ public record Opening(
     return project.settings();
   }
 
+  /** A secret that was made from a file ends in a line break, which is no part of it. */
+  public Map<String, String> options() {
+    Map<String, String> options = new LinkedHashMap<>(connection.options());
+    options.replaceAll((name, value) -> value.replaceFirst("[\\r\\n]+\\z", ""));
+    return options;
+  }
+
   /** The first of the connection's options, among several spellings, that has a value. */
   public Optional<String> option(String... names) {
     return Arrays.stream(names)
-        // A secret that was made from a file ends in a line break, which no header may hold.
-        .map(name -> connection.options().getOrDefault(name, "").replaceFirst("[\\r\\n]+\\z", ""))
+        .map(name -> options().getOrDefault(name, ""))
         .filter(value -> !value.isEmpty())
         .findFirst();
   }

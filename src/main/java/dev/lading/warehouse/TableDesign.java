@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,13 @@ public record TableDesign(
       addPolicyTags("", attribute, policyTags);
     }
     return new TableDesign(sink, comment, tags, comments, policyTags, acl, rls);
+  }
+
+  /**
+   * The columns by which rows are kept together: those of the partition, then of the clustering.
+   */
+  public List<String> layout() {
+    return Stream.concat(sink.partition().stream(), sink.clustering().stream()).distinct().toList();
   }
 
   /** The tags by name. One is written {@code name=value}, or {@code name} for an empty value. */

@@ -1,9 +1,14 @@
 package dev.lading.warehouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.lading.error.LadingException;
 import dev.lading.load.Rig;
+import dev.lading.schema.Column;
+import dev.lading.schema.DataType.Scalar;
+import dev.lading.schema.TableName;
 import dev.lading.warehouse.standin.Traffic;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -44,6 +49,21 @@ public abstract class CopyingContract extends RemoteContract {
     int one = statementsFor(1, loader);
 
     assertThat(statementsFor(5000, loader)).isLessThan(2 * one);
+  }
+
+  @Test
+  void tableThatAnotherRunMakesMeanwhileIsFittedAgain() {
+    TableName table = new TableName(rig.domain, "t");
+    rig.table("t", "", "{name: id, type: long}", "postsql: ['DELETE FROM @t WHERE missing = 1']");
+    rig.land("t_1.csv", "id", "1");
+
+    assertThatThrownBy(
+            () ->
+                rig.inWarehouse(
+                    warehouse ->
+                        write(warehouse, table, 0, new Column("id", Scalar.STRING), rig::attempt)))
+        .isInstanceOfSatisfying(
+            LadingException.class, lost -> assertThat(Retries.isPassing(lost)).isTrue());
   }
 
   @Test

@@ -105,6 +105,42 @@ public abstract class RemoteContract extends NativeContract {
   }
 
   @Test
+  void reloadThatFailsLosesNoValue() {
+    rig.land("t_1.csv", "id,dated", "1,03/04/2024");
+    rig.table("t", "dateOrder: DMY", "{name: id, type: long}, {name: dated}").load();
+    String retyped = "{name: id, type: long}, {name: dated, type: date}";
+
+    rig.table("t", "dateOrder: DMY", retyped, "postsql: ['DELETE FROM @t WHERE missing = 1']");
+
+    assertThat(rig.cli("reload", rig.domain + ".t").exitStatus()).isEqualTo(2);
+    assertThat(rig.rows("SELECT * FROM @t")).containsExactly("1,03/04/2024");
+  }
+
+  @Test
+  void reloadThatIsCutOffAtItsCommitLeavesNoExtraColumn() {
+    rig.land("t_1.csv", "id,dated", "1,03/04/2024");
+    rig.table("t", "dateOrder: DMY", "{name: id, type: long}, {name: dated, required: true}")
+        .load();
+    rig.table("t", "dateOrder: DMY", "{name: id, type: long}, {name: dated, type: date}");
+    loseNextCommitAnswer(false);
+
+    assertThat(rig.cli("reload", rig.domain + ".t").exitStatus()).isZero();
+    assertThat(rig.rows("SELECT * FROM @t")).containsExactly("1,2024-04-03");
+  }
+
+  @Test
+  void refusalShowsNoPrivateValue() {
+    String card = "{name: card, privacy: 'SQL:CAST(card AS DATE)'}";
+    rig.table("t", "loader: native", card).land("t_1.csv", "card", "hush");
+
+    Cli.Result result = rig.cli("autoload");
+
+    assertThat(result.exitStatus()).as("%s", result).isEqualTo(3);
+    assertThat(result.out() + result.err() + rig.rows("SELECT message FROM @audit.audit"))
+        .doesNotContain("hush");
+  }
+
+  @Test
   void droppedTableStartsAFreshLedger() {
     rig.table("t", "", ID_AND_NAME)
         .land("t_1.csv", "id,name", "1,a")

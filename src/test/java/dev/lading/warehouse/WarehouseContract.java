@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lading.engine.Rejects;
 import dev.lading.engine.Rows;
+import dev.lading.engine.Sql;
 import dev.lading.error.LadingException;
 import dev.lading.load.Rig;
 import dev.lading.project.WriteStrategy;
@@ -168,6 +169,17 @@ public abstract class WarehouseContract {
   }
 
   @Test
+  void typeThatTheStoredValuesDoNotFitIsTheYamlsFault() {
+    rig.table("t", "", ID_AND_NAME).land("t_1.csv", "id,name", "1,a").load();
+    rig.table("t", "", "{name: id, type: long}, {name: name, type: long}");
+
+    Report report = rig.land("t_2.csv", "id,name", "2,7").attempt();
+
+    assertThat(report.exitStatus()).as("%s", report).isEqualTo(2);
+    assertThat(report.problems().get(0).message()).contains("would not survive");
+  }
+
+  @Test
   void columnThatLeavesTheYamlKeepsItsValues() {
     rig.table("t", "", ID_AND_NAME).land("t_1.csv", "id,name", "1,a").load();
     rig.table("t", "", "{name: extra}, {name: id, type: long}")
@@ -212,7 +224,10 @@ public abstract class WarehouseContract {
     LadingException conflict =
         catchThrowableOfType(
             LadingException.class,
-            () -> rig.inWarehouse(warehouse -> write(warehouse, table, stale)));
+            () ->
+                rig.inWarehouse(
+                    warehouse ->
+                        write(warehouse, table, stale, new Column("id", Scalar.LONG), () -> {})));
 
     assertThat(conflict).matches(Retries::isPassing, "is tried again");
     assertThat(rig.rows("SELECT id FROM @t ORDER BY id")).containsExactly("1", "2");
@@ -351,11 +366,11 @@ public abstract class WarehouseContract {
         .toInstant();
   }
 
-  private static long write(Warehouse warehouse, TableName table, long sequence) {
-    try (TableLoad load =
-        warehouse.begin(
-            Target.appending(table, List.of(new Column("id", Scalar.LONG)), sequence))) {
-      load.add(Rows.of("SELECT 3::BIGINT AS id"), share -> {});
+  static long write(
+      Warehouse warehouse, TableName table, long sequence, Column id, Runnable beforeCommit) {
+    try (TableLoad load = warehouse.begin(Target.appending(table, List.of(id), sequence))) {
+      load.add(Rows.of("SELECT " + Sql.cast("3", id.type())), share -> {});
+      beforeCommit.run();
       List<LedgerEntry> files = List.of(new LedgerEntry("t_3.csv", "hash", 1, "1", false, null));
       return load.commit(
           new Receipt(

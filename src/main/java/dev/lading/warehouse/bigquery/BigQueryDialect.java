@@ -100,7 +100,7 @@ record BigQueryDialect(String project, ZoneId zone) implements Dialect {
     partition.ifPresent(
         by -> sql.append(" PARTITION BY ").append(partitionOf(quote(by.name()), by.type())));
     List<Column> clustering =
-        named(columns, Stream.concat(sink.partition().stream(), sink.clustering().stream()))
+        named(columns, design.layout().stream())
             .filter(
                 column ->
                     !partition.equals(Optional.of(column))

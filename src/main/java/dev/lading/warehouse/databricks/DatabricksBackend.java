@@ -111,7 +111,7 @@ public final class DatabricksBackend extends CopyingBackend {
 
   @Override
   protected @Nullable String text(ResultSet row, int column) throws SQLException {
-    String text = row.getString(column);
+    String text = super.text(row, column);
     return text != null && row.getMetaData().getColumnType(column) == Types.TIMESTAMP
         ? row.getTimestamp(column).toInstant().toString()
         : text;

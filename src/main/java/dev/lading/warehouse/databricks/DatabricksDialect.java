@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Databricks' SQL. */
 final class DatabricksDialect implements Dialect {
@@ -113,8 +112,7 @@ final class DatabricksDialect implements Dialect {
   @Override
   public String createTable(TableName table, List<Column> columns, TableDesign design) {
     String key =
-        Stream.concat(design.sink().partition().stream(), design.sink().clustering().stream())
-            .distinct()
+        design.layout().stream()
             .limit(MOST_CLUSTERING_COLUMNS)
             .map(this::quote)
             .collect(joining(", "));

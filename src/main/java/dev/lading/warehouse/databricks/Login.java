@@ -31,7 +31,7 @@ record Login(String url, Properties properties) {
         .map(setting -> setting.split("=", 2))
         .filter(setting -> setting.length == 2)
         .forEach(setting -> options.put(setting[0], setting[1]));
-    options.putAll(opening.connection().options());
+    options.putAll(opening.options());
     Stream.of("url", "driver", "preActions", "user", "password", "token", "catalog")
         .forEach(options::remove);
     Stream.of(EXTERNAL_LOCATION, Opening.ACCESS_TOKEN, Opening.DATABASE).forEach(options::remove);

@@ -85,6 +85,11 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, Errors errors) impl
   }
 
   @Override
+  public RuntimeException explain(TableName table, StatementException failure) {
+    return breaksConstraint(failure) ? failure("write to " + table, failure) : failure;
+  }
+
+  @Override
   public List<String> governance(Target target) {
     TableDesign design = target.design();
     AccessRules.refuseIf(!design.acl().isEmpty(), "acl", "DuckDB");
@@ -108,13 +113,15 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, Errors errors) impl
     return result;
   }
 
+  private static boolean breaksConstraint(StatementException failure) {
+    return failure.getMessage().startsWith("Constraint Error");
+  }
+
   private LadingException failure(String purpose, StatementException cause) {
     Errors.Verdict verdict =
         cause.isEnvironmental()
             ? Errors.Verdict.OTHER
-            : cause.getMessage().startsWith("Constraint Error")
-                ? Errors.Verdict.DATA
-                : Errors.Verdict.SETUP;
+            : breaksConstraint(cause) ? Errors.Verdict.DATA : Errors.Verdict.SETUP;
     return errors.of(verdict, purpose, cause.getMessage());
   }
 }

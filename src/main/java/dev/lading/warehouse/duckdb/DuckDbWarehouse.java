@@ -29,9 +29,18 @@ public final class DuckDbWarehouse {
   public static Warehouse open(Opening opening) {
     Session session = session(opening);
     String database = session.query("SELECT current_database()", row -> row.getString(1)).get(0);
-    return new SqlWarehouse(
-        new DuckDbBackend(session, new DuckDbDialect(database), new Errors(opening.connection())),
-        opening);
+    DuckDbBackend backend =
+        new DuckDbBackend(session, new DuckDbDialect(database), new Errors(opening.connection()));
+    try {
+      opening
+          .option("preActions")
+          .filter(sql -> !sql.isBlank())
+          .ifPresent(sql -> backend.execute(sql, "run the preActions"));
+    } catch (LadingException e) {
+      backend.close();
+      throw e;
+    }
+    return new SqlWarehouse(backend, opening);
   }
 
   private static Session session(Opening opening) {
@@ -50,14 +59,9 @@ public final class DuckDbWarehouse {
     for (boolean first = true; ; first = false) {
       try {
         createFolderOf(Path.of(file));
-        Session session =
-            Session.open(
-                file,
-                opening.readOnly(),
-                opening.scratch().folder(),
-                opening.settings().timezone());
-        opening.option("preActions").filter(sql -> !sql.isBlank()).ifPresent(session::execute);
-        return session;
+        return Session.open(
+            file, opening.readOnly(), opening.scratch().folder(), opening.settings().timezone());
+
       } catch (IOException | StatementException e) {
         if (!String.valueOf(e.getMessage()).contains("Could not set lock")) {
           if (opening.readOnly() || !first || !deleteIfStillborn(Path.of(file))) {

@@ -8,6 +8,7 @@ import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.Opening;
 import dev.lading.warehouse.Originals;
+import dev.lading.warehouse.ResultSink;
 import dev.lading.warehouse.Target;
 import dev.lading.warehouse.Warehouse;
 import dev.lading.warehouse.sql.Dialect;
@@ -18,9 +19,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -73,7 +72,8 @@ public final class PostgresBackend extends JdbcBackend {
     Properties properties = new Properties();
     properties.setProperty("ApplicationName", "lading");
     properties.setProperty("tcpKeepAlive", "true");
-    properties.putAll(opening.connection().options());
+    properties.setProperty("defaultRowFetchSize", "10000");
+    properties.putAll(opening.options());
     // Managed servers take a cloud's access token as the password.
     opening
         .option(Opening.ACCESS_TOKEN)
@@ -124,12 +124,22 @@ public final class PostgresBackend extends JdbcBackend {
         .orElse(String.valueOf(failure.getMessage()));
   }
 
+  /** In auto-commit mode the driver would hold the whole result in memory. */
   @Override
-  protected @Nullable String text(ResultSet row, int column) throws SQLException {
-    String text = row.getString(column);
-    return text != null && row.getMetaData().getColumnType(column) == Types.BIT
-        ? Boolean.toString(row.getBoolean(column))
-        : text;
+  public void stream(String sql, String purpose, ResultSink sink) {
+    Connection connection = connection();
+    try {
+      connection.setAutoCommit(false);
+      try {
+        query(sql, purpose, sink);
+      } finally {
+        if (!connection.isClosed()) {
+          connection.setAutoCommit(true);
+        }
+      }
+    } catch (SQLException e) {
+      throw failure(purpose, e);
+    }
   }
 
   @Override

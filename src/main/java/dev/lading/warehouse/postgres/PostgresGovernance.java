@@ -15,7 +15,6 @@ import dev.lading.warehouse.sql.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * A table's comments, index, grants and row policies. What would lock readers out for the length of
@@ -63,7 +62,7 @@ final class PostgresGovernance {
   /** An index serves for both partitioning and clustering. */
   private void index() {
     List<Column> columns =
-        Stream.concat(design.sink().partition().stream(), design.sink().clustering().stream())
+        design.layout().stream()
             .flatMap(name -> Column.find(target.columns(), name).stream())
             .distinct()
             .toList();

@@ -41,7 +41,6 @@ record Login(String url, Properties properties) {
     // Otherwise each login asks the metadata servers of three clouds where it runs.
     options.put("disablePlatformDetection", "true");
     opening
-        .connection()
         .options()
         .forEach((name, value) -> options.put(SPARK_NAMES.getOrDefault(name, name), value));
     options.keySet().removeAll(OURS);

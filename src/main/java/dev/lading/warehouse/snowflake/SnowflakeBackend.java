@@ -21,9 +21,7 @@ import dev.lading.warehouse.sql.SqlWarehouse;
 import dev.lading.warehouse.sql.Step;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -94,14 +92,6 @@ public final class SnowflakeBackend extends CopyingBackend {
   @Override
   protected String reason(SQLException failure) {
     return super.reason(failure).lines().limit(2).map(String::strip).collect(joining(" "));
-  }
-
-  @Override
-  protected @Nullable String text(ResultSet row, int column) throws SQLException {
-    String text = row.getString(column);
-    return text != null && row.getMetaData().getColumnType(column) == Types.BOOLEAN
-        ? Boolean.toString(row.getBoolean(column))
-        : text;
   }
 
   @Override

@@ -12,7 +12,6 @@ import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.sql.Dialect;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** Snowflake's SQL. */
 final class SnowflakeDialect implements Dialect {
@@ -97,11 +96,7 @@ final class SnowflakeDialect implements Dialect {
   /** Snowflake has no partitions, so their columns lead the clustering key. */
   @Override
   public String createTable(TableName table, List<Column> columns, TableDesign design) {
-    String key =
-        Stream.concat(design.sink().partition().stream(), design.sink().clustering().stream())
-            .distinct()
-            .map(this::quote)
-            .collect(joining(", "));
+    String key = design.layout().stream().map(this::quote).collect(joining(", "));
     return Dialect.super.createTable(table, columns, design)
         + (key.isEmpty() ? "" : " CLUSTER BY (" + key + ")");
   }

@@ -2,6 +2,7 @@ package dev.lading.warehouse.sql;
 
 import static java.util.Comparator.comparingInt;
 
+import dev.lading.error.Fault;
 import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
@@ -11,15 +12,20 @@ import dev.lading.schema.TableName;
 import dev.lading.warehouse.ColumnChange;
 import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.Target;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Plans the DDL by which a live table comes to hold the wanted columns. */
 final class Alterations {
+  private static final String SET_ASIDE = "before_reload";
+
   private final Backend backend;
   private final Dialect dialect;
   private final Target target;
@@ -27,6 +33,8 @@ final class Alterations {
   private final List<Column> live;
   private final NavigableMap<String, Column> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<Runnable> changes = new ArrayList<>();
+  private final List<String> afterCommit = new ArrayList<>();
+  private final Deque<String> afterFailure = new ArrayDeque<>();
 
   Alterations(Backend backend, Target target, List<Column> live) {
     this.backend = backend;
@@ -45,10 +53,21 @@ final class Alterations {
     changes.forEach(Runnable::run);
   }
 
+  /** Drops the columns whose values a staged reload has replaced. */
+  List<String> afterCommit() {
+    return afterCommit;
+  }
+
+  /** Puts back the columns that a staged reload has set aside. */
+  List<String> afterFailure() {
+    return List.copyOf(afterFailure);
+  }
+
   /**
    * In place of {@link #place}, where all rows are to be replaced: one column, of the wanted type.
    */
   List<Column> remake(Column wanted, List<Column> allWanted) {
+    kin(wanted, allWanted, column -> SET_ASIDE).forEach(this::drop);
     List<Column> candidates = candidates(wanted, allWanted);
     if (candidates.isEmpty()) {
       return place(wanted, allWanted);
@@ -58,13 +77,15 @@ final class Alterations {
     if (!own.type().equals(type)) {
       if (own.type().widensTo(type) && dialect.alters(own.type(), type)) {
         changes.add(() -> backend.alter(table, own.name(), own.type(), type));
+      } else if (backend.mode() == Backend.Mode.STAGED) {
+        setAside(own, new Column(freeName(own.name() + "_" + SET_ASIDE, allWanted), own.type()));
+        add(new Column(own.name(), type));
+        changes.add(() -> afterFailure.push(dialect.dropColumn(table, own.name())));
       } else {
         replace(own, type);
       }
     }
-    candidates.stream()
-        .skip(1)
-        .forEach(sibling -> alter("DROP COLUMN " + dialect.quote(sibling.name())));
+    candidates.stream().skip(1).forEach(this::drop);
     return List.of(new Column(own.name(), type));
   }
 
@@ -91,13 +112,15 @@ final class Alterations {
         older.add(new Column(candidate.name(), type, candidate.required()));
         return older;
       }
-      if (candidate.required()) {
-        alter("ALTER COLUMN " + dialect.quote(candidate.name()) + " DROP NOT NULL");
-      }
+      allowNull(candidate);
       older.add(new Column(candidate.name(), candidate.type()));
     }
     older.forEach(this::refuseIfProtected);
-    Column added = new Column(older.isEmpty() ? wanted.name() : sibling(wanted, allWanted), type);
+    String name =
+        older.isEmpty()
+            ? wanted.name()
+            : freeName(wanted.name() + "_" + kind(wanted.type()), allWanted);
+    Column added = new Column(name, type);
     add(added);
     older.add(added);
     return older;
@@ -107,9 +130,7 @@ final class Alterations {
     String name = dialect.quote(column.name());
     DataType before = column.type();
     if (dialect.alters(before, change.after())) {
-      String again =
-          dialect.tryCast(dialect.tryCast(name, before, change.after()), change.after(), before);
-      if (change.needsTrial() && anyRow(again + " IS DISTINCT FROM " + name)) {
+      if (change.needsTrial() && !allSurvive(name, before, change.after())) {
         throw change.impossible(table);
       }
       changes.add(() -> backend.alter(table, column.name(), before, change.after()));
@@ -129,32 +150,48 @@ final class Alterations {
     return false;
   }
 
+  private boolean allSurvive(String column, DataType before, DataType after) {
+    String again = dialect.tryCast(dialect.tryCast(column, before, after), after, before);
+    try {
+      return !anyRow(again + " IS DISTINCT FROM " + column);
+    } catch (LadingException e) {
+      // A warehouse with no cast that gives NULL fails on the value instead.
+      if (e.fault() == Fault.REFUSED_FILE) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
   /** The column itself, and then its siblings from the oldest on. */
   private List<Column> candidates(Column wanted, List<Column> allWanted) {
     Column own = byName.get(wanted.name());
-    if (own == null) {
-      return List.of();
-    }
-    String stem = wanted.name() + "_";
-    Stream<Column> siblings =
-        byName.subMap(stem, stem + Character.MAX_VALUE).values().stream()
-            .filter(
-                other ->
-                    other
-                        .name()
-                        .substring(stem.length())
-                        .replaceFirst("\\d+$", "")
-                        .equalsIgnoreCase(kind(other.type())))
-            .filter(other -> Column.find(allWanted, other.name()).isEmpty())
-            .sorted(comparingInt(live::indexOf));
-    return Stream.concat(Stream.of(own), siblings).toList();
+    return own == null
+        ? List.of()
+        : Stream.concat(Stream.of(own), kin(wanted, allWanted, other -> kind(other.type())))
+            .toList();
   }
 
-  private String sibling(Column wanted, List<Column> allWanted) {
+  /** The live columns that {@link #freeName} has named after a wanted one, with this suffix. */
+  private Stream<Column> kin(
+      Column wanted, List<Column> allWanted, Function<Column, String> suffix) {
+    String stem = wanted.name() + "_";
+    return byName.subMap(stem, stem + Character.MAX_VALUE).values().stream()
+        .filter(
+            other ->
+                other
+                    .name()
+                    .substring(stem.length())
+                    .replaceFirst("\\d+$", "")
+                    .equalsIgnoreCase(suffix.apply(other)))
+        .filter(other -> Column.find(allWanted, other.name()).isEmpty())
+        .sorted(comparingInt(live::indexOf));
+  }
+
+  private String freeName(String stem, List<Column> allWanted) {
     for (int turn = 1; ; turn++) {
-      String name =
-          dialect.spelling(wanted.name() + "_" + kind(wanted.type()) + (turn == 1 ? "" : turn));
-      if (Column.find(live, name).isEmpty() && Column.find(allWanted, name).isEmpty()) {
+      String name = dialect.spelling(stem + (turn == 1 ? "" : turn));
+      if (!byName.containsKey(name) && Column.find(allWanted, name).isEmpty()) {
         return name;
       }
     }
@@ -165,12 +202,37 @@ final class Alterations {
   }
 
   private void add(Column column) {
-    changes.add(() -> backend.execute(dialect.addColumn(table, column), "widen " + table));
+    plan(dialect.addColumn(table, column));
   }
 
-  private void alter(String action) {
-    String sql = "ALTER TABLE " + dialect.table(table) + " " + action;
-    changes.add(() -> backend.execute(sql, "widen " + table));
+  /** No rollback undoes a staged warehouse's DDL, so there a column outlasts the commit. */
+  private void drop(Column column) {
+    String statement = dialect.dropColumn(table, column.name());
+    if (backend.mode() == Backend.Mode.STAGED) {
+      afterCommit.add(statement);
+    } else {
+      plan(statement);
+    }
+  }
+
+  private void setAside(Column column, Column aside) {
+    refuseIfProtected(column);
+    allowNull(column);
+    plan(dialect.renameColumn(table, column.name(), aside.name()));
+    changes.add(() -> afterFailure.push(dialect.renameColumn(table, aside.name(), column.name())));
+    drop(aside);
+  }
+
+  private void allowNull(Column column) {
+    if (column.required()) {
+      plan(
+          "ALTER TABLE %s ALTER COLUMN %s DROP NOT NULL"
+              .formatted(dialect.table(table), dialect.quote(column.name())));
+    }
+  }
+
+  private void plan(String statement) {
+    changes.add(() -> backend.execute(statement, "change " + table));
   }
 
   private boolean anyRow(String condition) {

@@ -1,6 +1,7 @@
 package dev.lading.warehouse.sql;
 
 import dev.lading.engine.Session;
+import dev.lading.engine.StatementException;
 import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
@@ -52,15 +53,25 @@ public interface Backend extends AutoCloseable {
   /** Gives numbers in digits, and truth values as {@code true} and {@code false}. */
   void query(String sql, String purpose, ResultSink sink);
 
+  /** The same for a result of any size, outside a transaction. */
+  default void stream(String sql, String purpose, ResultSink sink) {
+    query(sql, purpose, sink);
+  }
+
   /**
    * Bulk-loads rows, and returns the count that the warehouse took. If that is not the count that
-   * the query gave, it fails. The session's own {@link dev.lading.engine.StatementException} must
-   * pass unchanged, since that is how the engine learns of a value that does not fit.
+   * the query gave, it fails. The session's own {@link StatementException} must pass unchanged,
+   * since that is how the engine learns of a value that does not fit.
    *
    * @param table when STAGED, always one from {@link #createStage}, perhaps with rows already
    * @param query on the session; gives these columns, with these names and types
    */
   long upload(TableName table, List<Column> columns, String query, DoubleConsumer progress);
+
+  /** What it means that the session failed to {@link #upload} rows that were checked. */
+  default RuntimeException explain(TableName table, StatementException failure) {
+    return failure;
+  }
 
   /**
    * Uploads a few tidy files, and has the warehouse read them into a stage. An empty cell may
@@ -104,10 +115,7 @@ public interface Backend extends AutoCloseable {
 
   /** Gives a column any other type, and loses its values. */
   default void replace(TableName table, Column column) {
-    String drop =
-        "ALTER TABLE %s DROP COLUMN %s"
-            .formatted(dialect().table(table), dialect().quote(column.name()));
-    execute(drop, "change " + table);
+    execute(dialect().dropColumn(table, column.name()), "change " + table);
     execute(dialect().addColumn(table, column), "change " + table);
   }
 

@@ -139,6 +139,14 @@ public interface Dialect {
         .formatted(table(table), quote(column.name()), type(column.type()));
   }
 
+  default String dropColumn(TableName table, String column) {
+    return "ALTER TABLE %s DROP COLUMN %s".formatted(table(table), quote(column));
+  }
+
+  default String renameColumn(TableName table, String from, String to) {
+    return "ALTER TABLE %s RENAME COLUMN %s TO %s".formatted(table(table), quote(from), quote(to));
+  }
+
   /** Whether a stored value is what a NULL becomes. */
   default String isMissing(String value, DataType type) {
     return value + " IS NULL";

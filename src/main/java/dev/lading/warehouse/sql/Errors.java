@@ -1,6 +1,7 @@
 package dev.lading.warehouse.sql;
 
 import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.lading.error.Fault;
 import dev.lading.error.LadingException;
@@ -12,11 +13,12 @@ import java.util.regex.Pattern;
 
 /** Words a warehouse's failures: the connection, the object and the reason, but no secret. */
 public final class Errors {
-  private static final String SECRET = "(?:password|pwd|secret|token|base64|private_?key)";
+  private static final String SECRET =
+      "(?:password|passphrase|pwd|secret|token|base64|private_?key)";
   private static final Pattern SECRET_OPTION =
       Pattern.compile("(?i).*(?:" + SECRET + "|credentials?|(?:secret|account).?(?:access.?)?key)");
   private static final Pattern SECRET_IN_URL =
-      Pattern.compile("(?i)(?:" + SECRET + "=|//[^/:@]*:(?=[^/@]*@))([^&;@]+)");
+      Pattern.compile("(?i)(?:" + SECRET + "=([^&;]+)|//[^/:@]*:([^/?;]+)@)");
 
   /** What a vendor's error means for the run. */
   public enum Verdict {
@@ -42,7 +44,11 @@ public final class Errors {
               if (SECRET_OPTION.matcher(name).matches()) {
                 secrets.add(value);
               }
-              SECRET_IN_URL.matcher(value).results().forEach(found -> secrets.add(found.group(1)));
+              SECRET_IN_URL
+                  .matcher(value)
+                  .results()
+                  .forEach(
+                      found -> secrets.add(requireNonNullElse(found.group(1), found.group(2))));
             });
     // A secret that came from a file ends in a line break, which a client may have trimmed.
     secrets.replaceAll(String::strip);

@@ -89,8 +89,8 @@ final class Fitting {
         || live.orElse(List.of()).stream().allMatch(column -> filled.contains(column.name()));
   }
 
-  boolean changesColumns() {
-    return !alterations.isEmpty();
+  Alterations alterations() {
+    return alterations;
   }
 
   void apply() {

@@ -1,6 +1,7 @@
 package dev.lading.warehouse.sql;
 
 import dev.lading.engine.Rows;
+import dev.lading.engine.StatementException;
 import dev.lading.error.Fault;
 import dev.lading.error.LadingException;
 import dev.lading.project.WriteStrategy;
@@ -96,7 +97,8 @@ final class Inflow {
       return new TableLoad.Kept(read.count(), take(rows.relation(), rows.count()));
     } catch (LadingException e) {
       if (e.fault() == Fault.REFUSED_FILE) {
-        throw new Originals.UnfitException(e.getMessage());
+        // Its own words may quote a private value, and the engine will name the line.
+        throw new Originals.UnfitException("the warehouse refused one of their values");
       }
       throw e;
     }
@@ -128,15 +130,19 @@ final class Inflow {
     Dialect local = DuckDbDialect.TEMPORARY;
     String select = fit.select(local, column -> local.quote(column.name()));
     List<Column> columns = fit.stored().columns();
-    return rows.writeWith(
-        query -> {
-          String fitted = "(SELECT %s FROM (%s))".formatted(select, Local.renamed(query, given));
-          return backend.upload(
-              into,
-              uploaded(columns),
-              "SELECT * FROM " + retyped(local, fitted, columns, uploaded(columns)),
-              progress);
-        });
+    try {
+      return rows.writeWith(
+          query -> {
+            String fitted = "(SELECT %s FROM (%s))".formatted(select, Local.renamed(query, given));
+            return backend.upload(
+                into,
+                uploaded(columns),
+                "SELECT * FROM " + retyped(local, fitted, columns, uploaded(columns)),
+                progress);
+          });
+    } catch (StatementException e) {
+      throw backend.explain(target.table(), e);
+    }
   }
 
   private TableName newStage(List<Column> columns) {

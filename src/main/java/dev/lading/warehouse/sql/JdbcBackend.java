@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,11 @@ public abstract class JdbcBackend implements Backend {
 
   /** A value of a result, as {@link Backend#query} gives it. */
   protected @Nullable String text(ResultSet row, int column) throws SQLException {
-    return row.getString(column);
+    String text = row.getString(column);
+    int type = row.getMetaData().getColumnType(column);
+    return text != null && (type == Types.BOOLEAN || type == Types.BIT)
+        ? Boolean.toString(row.getBoolean(column))
+        : text;
   }
 
   protected final Connection connection() {
@@ -107,6 +112,7 @@ public abstract class JdbcBackend implements Backend {
   @Override
   public void query(String sql, String purpose, ResultSink sink) {
     try (Statement statement = connection().createStatement()) {
+      statement.setEscapeProcessing(false);
       if (statement.execute(sql)) {
         try (ResultSet result = statement.getResultSet()) {
           Results.send(result, this::text, sink);

@@ -3,6 +3,7 @@ package dev.lading.warehouse.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.lading.engine.Rows;
+import dev.lading.error.Fault;
 import dev.lading.error.LadingException;
 import dev.lading.warehouse.AuditRows;
 import dev.lading.warehouse.Originals;
@@ -157,6 +158,7 @@ final class SqlLoad implements TableLoad {
         return 0;
       }
       if (!turn.hasLanded(receipt, e)) {
+        restoreColumns(e);
         throw explain(e);
       }
       warnings.add(
@@ -191,21 +193,39 @@ final class SqlLoad implements TableLoad {
     List<Step> inserts = records.stream().map(books::insertion).toList();
     turn.prepare();
     if (write != null) {
-      if (write.fitting().changesColumns()) {
+      if (!write.fitting().alterations().isEmpty()) {
         // They were planned before the upload, and another writer may have made them since.
         turn.failIfOvertaken();
       }
       prepareTable(write);
+      if (write.fitting().isNew() && !Fitting.widening(backend, target).alterations().isEmpty()) {
+        // Another writer made the table first, with columns that would not hold these rows.
+        throw Retries.conflict(target.table());
+      }
       hooks.beforeTransaction().forEach(backend::run);
     }
     transaction = backend.begin();
     return inserts;
   }
 
+  /** Not after a transient failure, when the commit may yet land in the new columns. */
+  private void restoreColumns(RuntimeException failure) {
+    if (write == null
+        || (failure instanceof LadingException known && known.fault() == Fault.TRANSIENT)) {
+      return;
+    }
+    try {
+      write.amend(write.fitting().alterations().afterFailure());
+    } catch (LadingException e) {
+      // The values stay in the columns that were set aside, and the first failure is the news.
+    }
+  }
+
   /** The rows are committed, so a failure here must not make the batch look failed. */
   private void afterwards() {
     try {
       if (write != null) {
+        write.amend(write.fitting().alterations().afterCommit());
         hooks.afterTransaction().forEach(backend::run);
       }
       ledger.sweep(target.table(), target.sequence() + (turn.isTaken() ? 1 : 0));

@@ -75,9 +75,10 @@ public final class SqlWarehouse implements Warehouse {
     return SqlLoad.begin(backend, auditSchema, target);
   }
 
+  /** It is read within a load too, whose transaction a retry on a new connection would leave. */
   @Override
   public List<LedgerEntry> ledger(TableName table) {
-    return Retries.withBackoff(() -> ledger().entries(table));
+    return ledger().entries(table);
   }
 
   @Override
@@ -114,7 +115,7 @@ public final class SqlWarehouse implements Warehouse {
 
   @Override
   public void query(String sql, ResultSink sink) {
-    backend.query(sql, "run the query", sink);
+    backend.stream(sql, "run the query", sink);
   }
 
   @Override

@@ -26,7 +26,7 @@ record SqlWorkbench(Backend backend, String auditSchema, Errors errors) implemen
     return isLocal()
         ? locally(() -> Extract.of(backend.session(), query, scratch))
         : Extract.ofText(
-            describe(owner, query), sink -> backend.query(query, RUNNING, sink), scratch);
+            describe(owner, query), sink -> backend.stream(query, RUNNING, sink), scratch);
   }
 
   @Override

@@ -43,6 +43,18 @@ final class TableWrite {
 
   void prepare() {
     fitting.apply();
+    govern();
+  }
+
+  /** Runs DDL that had to wait for the commit's outcome. A filtering view must then follow suit. */
+  void amend(List<String> statements) {
+    if (!statements.isEmpty()) {
+      statements.forEach(statement -> backend.execute(statement, "change " + stored.table()));
+      govern();
+    }
+  }
+
+  private void govern() {
     backend.label(stored);
     for (String statement : backend.governance(stored)) {
       backend.execute(statement, "set the comments and access rules of " + stored.table());

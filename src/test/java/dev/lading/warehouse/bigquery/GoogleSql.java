@@ -172,7 +172,7 @@ final class GoogleSql {
         statement,
         "ALTER TABLE "
             + TABLE
-            + " (ADD COLUMN IF NOT EXISTS (?!.*NOT NULL).*|DROP COLUMN .*|ALTER COLUMN [^ ]+ DROP NOT NULL)")) {
+            + " (ADD COLUMN IF NOT EXISTS (?!.*NOT NULL).*|(?:DROP|RENAME) COLUMN .*|ALTER COLUMN [^ ]+ DROP NOT NULL)")) {
       execute(statement);
     } else if (is(statement, "DROP TABLE " + TABLE)) {
       catalog.drop(table());

@@ -72,7 +72,9 @@ final class Workspace implements AutoCloseable {
         "CREATE TABLE IF NOT EXISTS <table>(.*?)(?: CLUSTER BY [^)]*\\))?" + PROPERTIES + "(.*)",
         this::create);
     ddl("(CREATE|DROP) (TABLE|SCHEMA) .*|COMMENT ON (TABLE|COLUMN) .*", this::translated);
-    ddl("ALTER TABLE <table> ((ADD|DROP) COLUMN <name>.*|ALTER .* NOT NULL)", this::translated);
+    ddl(
+        "ALTER TABLE <table> ((ADD|DROP|RENAME) COLUMN <name>.*|ALTER .* NOT NULL)",
+        this::translated);
     ddl("ALTER TABLE <table> ALTER COLUMN <name> TYPE (.*)", this::widen);
     ddl("ALTER TABLE <table> SET TAGS \\(.*\\)", call -> changed(0));
     ddl("GRANT (?:USE SCHEMA ON SCHEMA \\S+|(\\w+) ON TABLE <table>) TO <name>", this::grant);

@@ -2,6 +2,8 @@ package dev.lading.warehouse.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lading.load.Rig;
+import dev.lading.report.Report;
 import dev.lading.transform.TaskContract;
 import dev.lading.warehouse.WarehouseContract;
 import java.io.IOException;
@@ -26,6 +28,49 @@ public class DuckDbTest extends WarehouseContract implements TaskContract {
   @Override
   protected String json(String column) {
     return "to_json(" + column + ")";
+  }
+
+  @Test
+  void rowThatBreaksAConstraintStopsOnlyItsFile() {
+    rig.table("t", "", "{name: id, type: long}, {name: name, required: true}");
+    rig.land("t_1.csv", "id,name", "1,a").load();
+    rig.table("t", "", ID_AND_NAME)
+        .land("t_2.csv", "id,name", "2,")
+        .land("t_3.csv", "id,name", "3,c");
+
+    Report report = rig.attempt();
+
+    assertThat(report.exitStatus()).as("%s", report).isEqualTo(3);
+    assertThat(rig.rows("SELECT id FROM @t")).containsExactlyInAnyOrder("1", "3");
+  }
+
+  @Test
+  void preActionThatFailsShowsNoSecret() {
+    Map<String, String> options =
+        Map.of(
+            "url", "jdbc:duckdb:" + folder.resolve("test.db"),
+            "token", "s3cret",
+            "preActions", "SELECT s3cret");
+    Rig other = new Rig(folder.resolve("other"), "d", Map.of("type", "jdbc", "options", options));
+
+    Report report = other.land("t_1.csv", "id", "1").attempt();
+
+    assertThat(report.exitStatus()).as("%s", report).isEqualTo(2);
+    assertThat(report.toString()).contains("preActions").doesNotContain("s3cret");
+  }
+
+  @Test
+  void reloadDoesNotRepeatAReplayedRow() throws IOException {
+    rig.table("t", "", ID_AND_NAME).land("t_1.csv", "id,name", "1,a", "x,b").load();
+    rig.table("t", "", "{name: id}, {name: name}");
+    Path replay = rig.in("replay", "").toFile().listFiles()[0].toPath();
+    rig.write(
+            "datasets/incoming/" + rig.domain + "/" + replay.getFileName(),
+            Files.readString(replay))
+        .load();
+
+    assertThat(rig.cli("reload", rig.domain + ".t").exitStatus()).isEqualTo(2);
+    assertThat(rig.rows("SELECT id FROM @t ORDER BY id")).containsExactly("1", "x");
   }
 
   @Test

@@ -1,13 +1,22 @@
 package dev.lading.warehouse.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lading.cli.Cli;
+import dev.lading.error.LadingException;
 import dev.lading.load.Rig;
 import dev.lading.report.FileReport.Outcome;
 import dev.lading.report.Report;
+import dev.lading.schema.Column;
+import dev.lading.schema.DataType.Scalar;
+import dev.lading.schema.TableName;
 import dev.lading.transform.TaskContract;
+import dev.lading.warehouse.Collected;
 import dev.lading.warehouse.RemoteContract;
+import dev.lading.warehouse.Retries;
+import dev.lading.warehouse.TableLoad;
+import dev.lading.warehouse.Target;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.sql.Connection;
@@ -122,6 +131,39 @@ class PostgresTest extends RemoteContract implements TaskContract {
   }
 
   @Test
+  void connectionLostWithinALoadIsNotMadeAgainBehindItsBack() {
+    rig.table("t", "", "{name: id, type: long}").land("t_1.csv", "id", "1").load();
+    TableName table = new TableName(rig.domain, "t");
+    Target target = Target.appending(table, List.of(new Column("id", Scalar.LONG)), 1);
+
+    rig.inWarehouse(
+        warehouse -> {
+          try (TableLoad unused = warehouse.rebuild(target)) {
+            administer(
+                "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE usename = 'loader'");
+            return assertThatThrownBy(() -> warehouse.ledger(table))
+                .isInstanceOfSatisfying(
+                    LadingException.class, lost -> assertThat(Retries.isPassing(lost)).isTrue());
+          }
+        });
+  }
+
+  @Test
+  void resultComesInPartsAndNotWhole() {
+    Collected result = new Collected();
+    String lastRowFails = "SELECT 1 / (20000 - n) FROM generate_series(1, 20000) AS n";
+
+    rig.inWarehouse(
+        warehouse -> {
+          assertThatThrownBy(() -> warehouse.query(lastRowFails, result))
+              .hasMessageContaining("division by zero");
+          return warehouse.columns(new TableName(rig.domain, "t"));
+        });
+
+    assertThat(result.rows()).isNotEmpty();
+  }
+
+  @Test
   void grantToAnUnknownRoleLeavesNoTable() {
     rig.table("t", "", ID_AND_NAME, "acl: [{role: SELECT, grants: ['user:nobody']}]");
 
@@ -149,6 +191,17 @@ class PostgresTest extends RemoteContract implements TaskContract {
         .as("%s", report)
         .containsExactly(Outcome.LOADED, Outcome.REFUSED, Outcome.LOADED, Outcome.REFUSED);
     assertThat(rig.rows("SELECT id FROM @t ORDER BY id")).containsExactly("1", "3");
+  }
+
+  @Test
+  void rowOfEmptyCellsDoesNotBreakAConstraint() {
+    administer(
+        "SET ROLE loader; CREATE SCHEMA %1$s; CREATE TABLE %1$s.t (id bigint PRIMARY KEY, name text)"
+            .formatted(rig.domain));
+
+    rig.table("t", "", ID_AND_NAME).land("t_1.csv", "id,name", "1,a", ",").load();
+
+    assertThat(rig.rows("SELECT id FROM @t")).containsExactly("1");
   }
 
   @Test

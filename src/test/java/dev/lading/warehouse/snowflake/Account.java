@@ -79,7 +79,9 @@ final class Account implements AutoCloseable {
     ddl("CREATE TEMPORARY TABLE <table> (.*)", this::createTemporary);
     ddl("(CREATE TABLE .*) CLUSTER BY \\(.*\\)", call -> translated(call, call.bare(1)));
     ddl("(CREATE|DROP) (TABLE|SCHEMA) .*|COMMENT ON (TABLE|COLUMN) .*", this::translated);
-    ddl("ALTER TABLE <table> ((ADD|DROP) COLUMN .*|ALTER COLUMN .* NOT NULL)", this::translated);
+    ddl(
+        "ALTER TABLE <table> ((ADD|DROP|RENAME) COLUMN .*|ALTER COLUMN .* NOT NULL)",
+        this::translated);
     ddl("ALTER TABLE <table> ALTER COLUMN <name> SET DATA TYPE (.*)", this::retype);
     ddl("CREATE TAG IF NOT EXISTS <table>|ALTER TABLE <table> SET TAG .*", call -> changed(0));
     ddl("GRANT (\\w+) ON (?:SCHEMA|TABLE) (\\S+) TO ROLE <name>", this::grant);
