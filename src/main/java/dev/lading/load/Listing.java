@@ -96,6 +96,11 @@ final class Listing {
           || (!ackEndings.isEmpty() && ackEndings.stream().anyMatch(name::endsWith))) {
         continue;
       }
+      if (name.indexOf('\uFFFD') >= 0 && storage.find(file.path()).isEmpty()) {
+        warn.accept(
+            domain.name() + "/" + name + " is left alone: its name is not in UTF-8. Rename it.");
+        continue;
+      }
       Arrival whole = new Arrival(name, file, null, null);
       for (Arrival each : feed == null ? parts.apply(whole) : List.of(whole)) {
         String fileName = nameOf(each);

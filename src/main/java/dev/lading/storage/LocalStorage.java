@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AtomicMoveNotSupportedException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -54,7 +55,7 @@ public final class LocalStorage implements Storage {
     for (Path entry : entries(folder)) {
       // The path is joined by hand, so that it starts with the folder exactly as it was given.
       String path = Locations.join(folder, entry.getFileName().toString());
-      Optional<StoredFile> file = describe(path, links);
+      Optional<StoredFile> file = describe(entry, path, links);
       if (file.isPresent()) {
         files.add(file.get());
       } else if (recursive && Files.isDirectory(entry, links)) {
@@ -75,7 +76,7 @@ public final class LocalStorage implements Storage {
 
   @Override
   public Optional<StoredFile> find(String path) {
-    return describe(path);
+    return describe(Path.of(path), path);
   }
 
   @Override
@@ -151,7 +152,7 @@ public final class LocalStorage implements Storage {
    */
   @Override
   public boolean isUnchanged(StoredFile file) {
-    StoredFile now = describe(file.path()).orElse(null);
+    StoredFile now = find(file.path()).orElse(null);
     return file.isSameAs(now)
         || (now != null
             && now.size() == file.size()
@@ -233,17 +234,16 @@ public final class LocalStorage implements Storage {
       return entries;
     } catch (NoSuchFileException | NotDirectoryException e) {
       return List.of();
-    } catch (IOException e) {
+    } catch (IOException | DirectoryIteratorException e) {
       throw LadingException.failure("Cannot list " + folder, e);
     }
   }
 
-  private static Optional<StoredFile> describe(String path, LinkOption... options) {
+  /** The text of a path does not lead back to a file whose name is not in UTF-8. */
+  private static Optional<StoredFile> describe(Path file, String path, LinkOption... options) {
     Map<String, Object> facts;
     try {
-      facts =
-          Files.readAttributes(
-              Path.of(path), "unix:isRegularFile,size,lastModifiedTime,ctime", options);
+      facts = Files.readAttributes(file, "unix:isRegularFile,size,lastModifiedTime,ctime", options);
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
