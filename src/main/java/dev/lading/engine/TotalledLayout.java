@@ -24,38 +24,53 @@ import org.jspecify.annotations.Nullable;
 
 /** Delimited text that may end in totals or a second table, whose rows are rejects. */
 record TotalledLayout(DelimitedLayout rows, Footer footer) implements Layout {
-  private static final int TAIL_BYTES = 16 << 10;
+  private static final int WINDOW_BYTES = 16 << 10;
 
-  /** Looks at the file's end, and leaves the layout as it is if only records are there. */
+  /** Looks at both ends of the file, and leaves the layout as it is if only records are there. */
   static Layout of(DelimitedLayout rows, Path file) throws IOException {
-    long skipped = Math.max(0, Files.size(file) - TAIL_BYTES);
-    String tail;
-    try (InputStream input = Files.newInputStream(file)) {
-      input.skipNBytes(skipped);
-      tail = new String(input.readNBytes(TAIL_BYTES), UTF_8);
-    }
     DelimitedShape shape = rows.shape();
-    if (!hasBlankRow(tail, shape.dialect()) && endsInRecord(tail, shape.dialect())) {
-      return rows;
+    int aboveRecords = shape.titleRows() + (shape.header() ? 1 : 0);
+    long skipped = Math.max(0, Files.size(file) - WINDOW_BYTES);
+    String head = skipped == 0 ? "" : window(file, 0);
+    String tail = window(file, skipped);
+    Footer footer = Footer.NONE;
+    if (hasBlankRow(tail, shape.dialect()) || !endsInRecord(tail, shape.dialect())) {
+      footer = footer(tail, skipped == 0 ? aboveRecords : 1, shape);
     }
-    int above = skipped > 0 ? 1 : shape.titleRows() + (shape.header() ? 1 : 0);
+    String early =
+        hasBlankRow(head, shape.dialect()) ? footer(head, aboveRecords, shape).secondTable() : null;
+    if (early != null) {
+      footer = new Footer(footer.asides(), null, early);
+    }
+    DelimitedLayout records =
+        footer.asides().isEmpty() ? rows : rows.with(shape.withAsides(footer.asides()));
+    return footer.totals() == null && footer.secondTable() == null
+        ? records
+        : new TotalledLayout(records, footer);
+  }
+
+  private static String window(Path file, long from) throws IOException {
+    try (InputStream input = Files.newInputStream(file)) {
+      input.skipNBytes(from);
+      return new String(input.readNBytes(WINDOW_BYTES), UTF_8);
+    }
+  }
+
+  private static Footer footer(String text, int rowsToSkip, DelimitedShape shape)
+      throws IOException {
     List<List<String>> cells = new ArrayList<>();
     List<String> texts = new ArrayList<>();
-    try (RowSplitter row = new RowSplitter(new StringReader(tail), shape.dialect())) {
-      while (row.next()) {
-        if (above-- <= 0) {
+    try (RowSplitter row = new RowSplitter(new StringReader(text), shape.dialect())) {
+      for (int index = 0; row.next(); index++) {
+        if (index >= rowsToSkip) {
           cells.add(row.cells());
           texts.add(row.text());
         }
       }
-    } catch (BrokenFileException startedWithinQuotes) {
-      return rows;
+    } catch (BrokenFileException cutWithinQuotes) {
+      return Footer.NONE;
     }
-    Footer footer = Footer.of(cells, texts, shape.names());
-    DelimitedLayout records = rows.with(shape.withAsides(footer.asides()));
-    return footer.totals() == null && footer.secondTable() == null
-        ? records
-        : new TotalledLayout(records, footer);
+    return Footer.of(cells, texts, shape.names());
   }
 
   private static boolean hasBlankRow(String text, Dialect dialect) {

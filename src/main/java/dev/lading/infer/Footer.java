@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Footer(
     Map<String, String> asides, @Nullable List<String> totals, @Nullable String secondTable) {
+  public static final Footer NONE = new Footer(Map.of(), null, null);
+
   /** How SQL clients sign off, and the mark with which DOS programs end a file. */
   private static final Pattern SIGN_OFF =
       Pattern.compile(

@@ -50,6 +50,14 @@ class ExportsTest extends SiteTest {
   }
 
   @Test
+  void longSecondTableIsNotAddedToTheFirst() {
+    String towns = "\ntown,land,people\n" + "Bern,CH,3\n".repeat(3000);
+
+    assertThat(site.deliver("t.csv", ROWS + towns).load().rowsRejected()).isEqualTo(3001);
+    assertThat(site.table("t")).hasSize(2);
+  }
+
+  @Test
   void recordsAfterABlankRowStayRecords() {
     assertThat(
             site.deliver("t.csv", ROWS + "\nCy,Nice,NA\nDi,Bern,3\n\nEd,,\n").load().rowsLoaded())
