@@ -9,12 +9,20 @@ import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.schema.TableName;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** How a table is written, whatever its rows come from. */
 public record Writing(TableName table, WriteStrategy strategy, TableDesign design, Hooks hooks) {
   /** Fills in what the project decides, and refuses a strategy that lacks what it needs. */
   public static Writing of(
       TableName table, WriteStrategy declared, TableDesign design, Hooks hooks, Settings settings) {
+    if (table.schema().equalsIgnoreCase(settings.auditDomain())
+        && Stream.of(AuditTables.values())
+            .map(AuditTables::table)
+            .anyMatch(table.table()::equalsIgnoreCase)) {
+      throw LadingException.configuration(
+          "Lading keeps its own records in that table. Choose another name, or set audit.domain.");
+    }
     WriteStrategy strategy =
         declared.withPeriod(
             requireNonNullElse(declared.startTs(), settings.scd2StartTimestamp()),

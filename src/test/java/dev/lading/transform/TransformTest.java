@@ -108,6 +108,7 @@ class TransformTest {
         "writeStrategy: {type: SCD2}|SCD2 needs writeStrategy.key",
         "writeStrategy: {type: UPSERT_BY_KEY, key: [m]}|names 'm', which is no stored column",
         "rls: [{name: r, grants: [g]}]|cannot apply rls",
+        "domain: d_audit, table: Files|keeps its own records",
         "attributes: [{name: n, privacy: MD5}]|a task applies no privacy",
         "sink: {type: FS}, table: ../t|cannot have a slash"
       })
