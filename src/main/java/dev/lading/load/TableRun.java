@@ -1,13 +1,10 @@
 package dev.lading.load;
 
 import dev.lading.engine.Scratch;
-import dev.lading.error.LadingException;
 import dev.lading.report.FileReport.Outcome;
 import dev.lading.report.TableReport;
-import dev.lading.warehouse.AuditTables;
 import dev.lading.warehouse.Retries;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Loads one table's files, lot by lot. */
@@ -34,7 +31,6 @@ final class TableRun {
 
   void load() {
     definition.verify();
-    refuseAuditTable();
     Lookahead ahead = new Lookahead(context, consignment, definition, tally);
     Lots lots = new Lots(context, definition, ahead.mostBytes());
     ahead.forEach(lots.of(ahead.files()), lot -> load(lot, lots.isOrdered()));
@@ -85,16 +81,6 @@ final class TableRun {
           new Destination(
               context, consignment.domain(), consignment.name(), definition, lot.strategy());
       return new BatchRun(context, destination, lot, ordered, tally, scratch).load();
-    }
-  }
-
-  private void refuseAuditTable() {
-    String auditDomain = context.project().settings().auditDomain();
-    if (definition.target().schema().equalsIgnoreCase(auditDomain)
-        && Arrays.stream(AuditTables.values())
-            .anyMatch(table -> table.table().equalsIgnoreCase(definition.target().table()))) {
-      throw LadingException.configuration(
-          "Lading keeps its own records in that table. Rename the folder, or set audit.domain.");
     }
   }
 }

@@ -310,6 +310,12 @@ class WritingTest {
   }
 
   @Test
+  void filesCannotLoadIntoTheLedger() {
+    rig.write("metadata/load/sales/_config.sl.yml", "version: 1\nload: {rename: sales_audit}");
+    assertRefusedAsWrong(rig.table("t", "", COLUMNS, "rename: files"), "keeps its own records");
+  }
+
+  @Test
   void namedFilesLoadOnceAndStay() {
     rig.table("t", "", COLUMNS)
         .write("elsewhere/t_1.csv", "id,v\n1,1\n")
