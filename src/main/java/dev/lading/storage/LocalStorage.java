@@ -20,7 +20,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +106,8 @@ public final class LocalStorage implements Storage {
       return false;
     }
     try {
-      write(Path.of(path), content);
+      Path target = Path.of(path);
+      write(target, content, replacing == null ? new FileAttribute<?>[0] : permissionsOf(target));
       return true;
     } catch (IOException e) {
       throw LadingException.failure("Cannot write " + path, e);
@@ -124,7 +127,7 @@ public final class LocalStorage implements Storage {
         Files.move(from, to, ATOMIC_MOVE);
         return true;
       } catch (AtomicMoveNotSupportedException anotherDisk) {
-        write(to, output -> Files.copy(from, output));
+        write(to, output -> Files.copy(from, output), permissionsOf(from));
         Files.setLastModifiedTime(to, FileTime.from(file.modified()));
         if (delete(file)) {
           return true;
@@ -204,13 +207,21 @@ public final class LocalStorage implements Storage {
     }
   }
 
-  private static void write(Path target, Content content) throws IOException {
+  /** What takes a file's place must be no more readable than it was. */
+  private static FileAttribute<?>[] permissionsOf(Path file) throws IOException {
+    return new FileAttribute<?>[] {
+      PosixFilePermissions.asFileAttribute(Files.getPosixFilePermissions(file))
+    };
+  }
+
+  private static void write(Path target, Content content, FileAttribute<?>[] attributes)
+      throws IOException {
     createFolderOf(target);
     // One fixed name, so that the next write replaces what a killed one left, or a link.
     Path draft = target.resolveSibling("." + target.getFileName() + ".tmp");
     try {
       Files.deleteIfExists(draft);
-      try (FileChannel channel = FileChannel.open(draft, CREATE_NEW, WRITE)) {
+      try (FileChannel channel = FileChannel.open(draft, Set.of(CREATE_NEW, WRITE), attributes)) {
         content.writeTo(Channels.newOutputStream(channel));
         channel.force(true);
       }
