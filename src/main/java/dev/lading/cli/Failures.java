@@ -3,6 +3,7 @@ package dev.lading.cli;
 import dev.lading.error.Fault;
 import dev.lading.error.LadingException;
 import dev.lading.report.Text;
+import java.nio.file.InvalidPathException;
 import picocli.CommandLine;
 import picocli.CommandLine.IExecutionExceptionHandler;
 import picocli.CommandLine.IParameterExceptionHandler;
@@ -42,6 +43,10 @@ record Failures(Shell shell) implements IParameterExceptionHandler, IExecutionEx
     if (failure instanceof LadingException expected) {
       say(expected.getMessage());
       return expected.fault().exitStatus();
+    }
+    if (failure instanceof InvalidPathException path) {
+      say("No file can have the path " + path.getInput() + ": " + path.getReason() + ".");
+      return Fault.CONFIGURATION.exitStatus();
     }
     say(
         failure instanceof OutOfMemoryError

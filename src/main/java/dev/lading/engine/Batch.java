@@ -58,7 +58,15 @@ public final class Batch {
     this.rules = rules;
     this.scratch = scratch;
     this.surveys =
-        present(Samples.of(sources).stream().map(this::accepted).toList()).stream()
+        present(
+                Samples.of(
+                        rules.attributes().isEmpty()
+                            ? DelimitedLayout.namedByTheFirst(sources)
+                            : sources)
+                    .stream()
+                    .map(this::accepted)
+                    .toList())
+            .stream()
             .filter(survey -> survey.records() > 0)
             .toList();
   }

@@ -1,5 +1,8 @@
 package dev.lading.engine;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
 import dev.lading.format.BrokenFileException;
 import dev.lading.infer.FileName;
 import dev.lading.storage.Locations;
@@ -13,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
@@ -23,8 +27,10 @@ import java.util.zip.ZipFile;
 /**
  * A file that holds several: a workbook its sheets, or a zip its entries. A part's name is never
  * used as a path, so no entry can leave the scratch folder.
+ *
+ * @param others a zip's entries that are no data, or that are named as not ready
  */
-public record Bundle(Path file, boolean workbook, List<String> parts) {
+public record Bundle(Path file, boolean workbook, List<String> parts, List<String> others) {
   /** Looks into a file, if it is a bundle. */
   public static Optional<Bundle> of(Path file) throws IOException {
     return of(file, Signature.of(file));
@@ -37,18 +43,23 @@ public record Bundle(Path file, boolean workbook, List<String> parts) {
     if (signature == Signature.ZIP) {
       try (ZipFile zip = open(file)) {
         if (zip.getEntry("[Content_Types].xml") == null) {
-          List<String> entries =
+          Map<Boolean, List<String>> entries =
               zip.stream()
                   .map(ZipEntry::getName)
-                  .filter(Bundle::isData)
+                  .filter(name -> !name.endsWith("/") && !name.startsWith("__MACOSX/"))
                   .distinct()
                   .sorted()
-                  .toList();
-          return Optional.of(new Bundle(file, false, entries));
+                  .collect(partitioningBy(Bundle::isData));
+          return Optional.of(
+              new Bundle(
+                  file,
+                  false,
+                  requireNonNull(entries.get(true)),
+                  requireNonNull(entries.get(false))));
         }
       }
     }
-    return Optional.of(new Bundle(file, true, Sheets.names(file)));
+    return Optional.of(new Bundle(file, true, Sheets.names(file), List.of()));
   }
 
   /** The part that a name such as {@code book.xlsx/Sheet2} means, or the only one. */
@@ -103,8 +114,7 @@ public record Bundle(Path file, boolean workbook, List<String> parts) {
   }
 
   private static boolean isData(String entry) {
-    return !entry.endsWith("/")
-        && Arrays.stream(entry.split("/"))
+    return Arrays.stream(entry.split("/"))
             .noneMatch(each -> !each.matches("\\.\\.?") && FileName.isNotReady(each))
         && FileName.of(Locations.name(entry)).isData();
   }

@@ -48,6 +48,25 @@ record DelimitedLayout(DelimitedShape shape, String preamble, boolean pointed, S
     }
   }
 
+  /**
+   * Gives a first file's names to later ones that have no header, as when one was cut in pieces.
+   */
+  static List<Source> namedByTheFirst(List<Source> sources) {
+    if (sources.isEmpty() || !(sources.get(0).layout() instanceof DelimitedLayout first)) {
+      return sources;
+    }
+    List<String> names = first.shape.names();
+    return sources.stream()
+        .map(
+            source ->
+                source.layout() instanceof DelimitedLayout later
+                        && !later.shape.header()
+                        && later.shape.names().size() == names.size()
+                    ? source.withLayout(later.with(later.shape.withNames(names)))
+                    : source)
+        .toList();
+  }
+
   /** Whether a file that starts so has this layout too, which spares thousands a detection. */
   boolean fits(String start) {
     return shape.header()

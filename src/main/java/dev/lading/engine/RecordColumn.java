@@ -28,7 +28,7 @@ public enum RecordColumn {
     return switch (this) {
       case ROW_NUMBER -> Long.toString(number);
       case COLUMN_COUNT -> Integer.toString(fields.names().size());
-      case COMPRESSION -> source.compression();
+      case COMPRESSION -> source.packing().compression();
     };
   }
 }

@@ -100,7 +100,7 @@ public final class Scratch implements AutoCloseable {
   public void close() {
     try (FileChannel unused = ownership) {
       remove(folder);
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       // The next run removes what is left.
     }
   }

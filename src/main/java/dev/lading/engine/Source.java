@@ -1,31 +1,41 @@
 package dev.lading.engine;
 
+import dev.lading.format.Envelope;
 import dev.lading.format.RecordReader;
 import dev.lading.project.Attribute;
 import dev.lading.project.Metadata;
 import dev.lading.project.OnChange;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A file that is ready to be read: local, unpacked, in UTF-8 and with its layout known. */
 public final class Source {
-  static final String UNPACKED = "NONE";
+  /**
+   * How a file was packed when it landed.
+   *
+   * @param compression in capitals
+   * @param leftOut the entries of its zip that no table gets
+   */
+  record Packing(String compression, List<String> leftOut) {
+    static final Packing NONE = new Packing("NONE", List.of());
+  }
 
   private final String name;
   private final Path path;
   private final Layout layout;
   private final long recordsLoaded;
   private final boolean part;
-  private final String compression;
+  private final Packing packing;
 
   Source(String name, Path path, Layout layout, long recordsLoaded) {
-    this(name, path, layout, recordsLoaded, recordsLoaded > 0, UNPACKED);
+    this(name, path, layout, recordsLoaded, recordsLoaded > 0, Packing.NONE);
   }
 
   private Source(
-      String name, Path path, Layout layout, long recordsLoaded, boolean part, String compression) {
-    this.compression = compression;
+      String name, Path path, Layout layout, long recordsLoaded, boolean part, Packing packing) {
+    this.packing = packing;
     this.part = part;
     this.name = name;
     this.path = path;
@@ -46,7 +56,11 @@ public final class Source {
 
   /** What was decided about how to read it, where that is not the usual, or else nothing. */
   public String decisions() {
-    return String.join("; ", layout.decisions());
+    List<String> decisions = new ArrayList<>(layout.decisions());
+    if (!packing.leftOut.isEmpty()) {
+      decisions.add("not loaded from its zip: " + Envelope.list(packing.leftOut));
+    }
+    return String.join("; ", decisions);
   }
 
   Path path() {
@@ -57,9 +71,8 @@ public final class Source {
     return layout;
   }
 
-  /** How the file was packed when it landed, in capitals. */
-  String compression() {
-    return compression;
+  Packing packing() {
+    return packing;
   }
 
   long recordsLoaded() {
@@ -77,14 +90,14 @@ public final class Source {
 
   /** Some of the file's rows, which were copied to a path. */
   Source part(Path rows) {
-    return new Source(name, rows, layout, 0, true, compression);
+    return new Source(name, rows, layout, 0, true, packing);
   }
 
   Source withLayout(Layout other) {
-    return new Source(name, path, other, recordsLoaded, part, compression);
+    return new Source(name, path, other, recordsLoaded, part, packing);
   }
 
-  Source packedAs(String other) {
+  Source packedAs(Packing other) {
     return new Source(name, path, layout, recordsLoaded, part, other);
   }
 

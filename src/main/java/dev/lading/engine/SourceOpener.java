@@ -14,6 +14,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -61,21 +62,28 @@ public final class SourceOpener {
   /** Opens a file as a format, whatever its name and its table say, unless that is null. */
   public Source open(String name, Path file, @Nullable Format format) throws IOException {
     Signature outer = Signature.of(file);
-    String found = outer.isCompression() || outer == Signature.ZIP ? outer.name() : Source.UNPACKED;
+    String found =
+        outer.isCompression() || outer == Signature.ZIP
+            ? outer.name()
+            : Source.Packing.NONE.compression();
     String required = rules.metadata().options().getOrDefault(REQUIRED_COMPRESSION, found);
     if (!required.equals(found) && Files.size(file) > 0 && !name.endsWith(".replay")) {
       throw new BrokenFileException(
           "its compression is %s, where %s is declared; declare AUTO to take either"
               .formatted(found, required));
     }
-    return unpack(name, file, format).packedAs(found);
+    Path plain = Unpacker.plain(file, scratch);
+    Bundle bundle =
+        Bundle.of(plain, outer.isCompression() ? Signature.of(plain) : outer).orElse(null);
+    return unpack(name, plain, bundle, format)
+        .packedAs(new Source.Packing(found, bundle == null ? List.of() : bundle.others()));
   }
 
-  private Source unpack(String name, Path file, @Nullable Format format) throws IOException {
-    Path plain = Unpacker.plain(file, scratch);
-    Signature signature = Signature.of(plain);
+  private Source unpack(String name, Path file, @Nullable Bundle bundle, @Nullable Format format)
+      throws IOException {
+    Path plain = file;
     FileName parts = FileName.of(Locations.name(name));
-    Bundle bundle = Bundle.of(plain, signature).orElse(null);
+
     if (bundle != null && bundle.workbook()) {
       Path sheet =
           bundle.parts().isEmpty()
@@ -86,12 +94,12 @@ public final class SourceOpener {
     if (bundle != null) {
       String entry = bundle.partNamed(name);
       plain = Unpacker.plain(bundle.extract(entry, scratch), scratch);
-      signature = Signature.of(plain);
       parts = FileName.of(Locations.name(entry));
     }
     if (Files.size(plain) == 0) {
       return new Source(name, plain, JsonLayout.of(""), 0);
     }
+    Signature signature = Signature.of(plain);
     Format declared = format == null ? declaredFormat(parts) : format;
     if (signature == Signature.PARQUET || declared == Format.PARQUET) {
       return new Source(name, plain, ParquetLayout.of(plain, session, scratch), 0);
@@ -152,7 +160,7 @@ public final class SourceOpener {
       }
       return Optional.of(
           new Source(whole.name(), whole.path(), whole.layout(), records)
-              .packedAs(whole.compression()));
+              .packedAs(whole.packing()));
     } catch (BrokenFileException | CharacterCodingException cutWithinARecord) {
       return Optional.empty();
     } finally {

@@ -33,6 +33,10 @@ public record DelimitedShape(
     return new DelimitedShape(other, titleRows, header, names, spacers, asides);
   }
 
+  public DelimitedShape withNames(List<String> others) {
+    return new DelimitedShape(dialect, titleRows, header, others, spacers, asides);
+  }
+
   public DelimitedShape withAsides(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(more);
     all.putAll(asides);

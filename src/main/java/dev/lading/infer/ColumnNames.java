@@ -54,6 +54,11 @@ public final class ColumnNames {
     return names;
   }
 
+  /** The header's own cell, of a name that {@link #distinct} may have numbered. */
+  static String withoutTurn(String name) {
+    return name.replaceFirst("#\\d+$", "");
+  }
+
   static String clean(String text, String ifNothingIsLeft) {
     if (PLAIN.matcher(text).matches()) {
       return text;

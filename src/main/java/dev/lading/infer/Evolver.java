@@ -59,7 +59,8 @@ public final class Evolver {
         if (match == FieldMatcher.NONE && !object.twins.contains(FieldMatcher.fold(name))) {
           match = matcher.match(name);
         }
-        if (match == FieldMatcher.NONE && isPrivate(attributes, matcher.match(name))) {
+        if (match == FieldMatcher.NONE
+            && isPrivate(attributes, matcher.match(ColumnNames.withoutTurn(name)))) {
           warnings.add(
               "Column %s%s is another spelling of a private one: add it to the YAML, with its own rule."
                   .formatted(path, name));

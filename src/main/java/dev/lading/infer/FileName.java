@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param extension in lower case and without a compression's, or empty
  */
 public record FileName(String stem, boolean stampFirst, String extension) {
-  private static final Set<String> COMPRESSIONS = Set.of("gz", "gzip", "zst", "zstd", "bz2", "zip");
+  public static final Set<String> COMPRESSIONS = Set.of("gz", "gzip", "zst", "zstd", "bz2", "zip");
   private static final Set<String> WORKBOOKS = Set.of("xlsx", "xlsm", "xls");
   private static final Set<String> ANY_TEXT = Set.of("", "txt", "dat");
   private static final Set<String> NOTES = Set.of("readme", "license", "licence", "notice");

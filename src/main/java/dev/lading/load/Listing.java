@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** Lists a domain's incoming folder, and finds the table for each file. */
 final class Listing {
   private static final int ONE_PAGE = 1000;
-  private static final Pattern PACKING = Pattern.compile("(?i)\\.(gz|gzip|bz2|zstd?|zip)$");
+  private static final Pattern PACKING =
+      Pattern.compile("(?i)\\.(" + String.join("|", FileName.COMPRESSIONS) + ")$");
 
   /** The areas that Lading writes in, which a recursive listing must never load again. */
   private static final List<String> OWN_AREAS =

@@ -287,6 +287,16 @@ class PrivacyTest {
   }
 
   @Test
+  void repeatedHeaderOfAPrivateFieldDoesNotBecomeAColumnInClear() {
+    project.table("separator: ',', evolution: widen", "name: id", "name: a, privacy: MD5");
+
+    TableFixture.Load load = project.load("id,a,a", "1,abc,SECRET");
+
+    assertThat(load.exitStatus()).isEqualTo(3);
+    assertThat(load.output()).contains("a#2").doesNotContain("SECRET");
+  }
+
+  @Test
   void secondSpellingOfAPrivateFieldDoesNotBecomeAColumnInClear() {
     project.table("format: JSON, evolution: widen", "name: a, privacy: MD5");
 

@@ -77,4 +77,13 @@ class BundlesTest extends SiteTest {
         .noneMatch(path -> path.endsWith("a_1.csv"))
         .contains("datasets/archive/d/all.zip");
   }
+
+  @Test
+  void reportNamesWhatAZipHoldsBesideItsData() throws IOException {
+    site.deliver(
+        "t.zip", InputsTest.zip("t.csv", "id,n\n1,2\n", "run.log", "?", "_old.csv", "id\n"));
+
+    assertThat(site.load().files().get(0).reason())
+        .isEqualTo("not loaded from its zip: _old.csv, run.log");
+  }
 }

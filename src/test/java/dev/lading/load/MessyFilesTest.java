@@ -386,4 +386,13 @@ class MessyFilesTest extends SiteTest {
     assertThat(report.rejects()).extracting(Reject::line).containsExactly(40_001L);
     assertThat(site.rows("SELECT count(*), count(new) FROM d.t")).containsExactly("40001|1");
   }
+
+  @Test
+  void piecesOfOneFileShareTheHeaderOfTheFirst() {
+    site.deliver("t_1.csv", "id,name,price\n1,Ada,1.50\n")
+        .deliver("t_2.csv", "2,Bo,20.25\n")
+        .load();
+
+    assertThat(site.table("t")).containsExactly("1|Ada|1.50", "2|Bo|20.25");
+  }
 }
