@@ -1,32 +1,70 @@
 package dev.lading.engine;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+
 /**
- * Sizes the buffers in which DuckDB reads large delimited files. The rows of its own small ones are
- * stored twice, once alone and once merged into row groups, which costs a seventh of a load.
+ * Sizes the buffers in which DuckDB reads large text files, so that each gives one row group.
+ *
+ * <p>DuckDB stores a buffer's rows as they are if they fill 90 to 100% of a row group. Any others
+ * it stores twice, and the last of them on one thread, which costs up to a quarter of a load.
  */
 final class Buffers {
-  /**
-   * A buffer's last row group is short. With fewer than three full ones between two such, DuckDB
-   * writes them all again, so this leaves room for rows that are longer than the first ones.
-   */
-  private static final double FEWEST_ROWS = 4.5 * 122_880;
-
-  private static final long LEAST_BYTES = 32 << 20;
+  private static final double ROWS = 0.95 * 122_880;
+  private static final double TOLERANCE = 1.07;
+  private static final long LEAST_BYTES = 4 << 20;
   private static final long MOST_BYTES = 128 << 20;
+  private static final int PROBES = 8;
+  private static final int PROBE_BYTES = 256 << 10;
 
   private Buffers() {}
 
-  /** The option for {@code read_csv}, after a comma, or nothing where the default is best. */
-  static String option(int files, long bytes, double rowBytes) {
-    int threads = Runtime.getRuntime().availableProcessors();
-    long perFile = bytes / files / Math.max(LEAST_BYTES, (long) (FEWEST_ROWS * rowBytes));
-    // Each thread gets as many buffers, or one would work on alone at the end.
-    perFile -= files == 1 ? perFile % threads : 0;
-    if (perFile * files < threads) {
+  static String forCsv(List<Path> files) {
+    return option("buffer_size", files);
+  }
+
+  static String forJson(List<Path> files) {
+    return option("maximum_object_size", files);
+  }
+
+  /** An option after a comma, or nothing unless the lines are about as long throughout. */
+  private static String option(String name, List<Path> files) {
+    DoubleSummaryStatistics lineBytes = new DoubleSummaryStatistics();
+    try {
+      for (int probe = 0; probe < PROBES; probe++) {
+        Path file = files.get(probe * files.size() / PROBES);
+        long bytes = Files.size(file);
+        if (bytes < 2 * LEAST_BYTES) {
+          return "";
+        }
+        lineBytes.accept(
+            (double) PROBE_BYTES / lines(file, (bytes - PROBE_BYTES) / (PROBES - 1) * probe));
+      }
+    } catch (IOException e) {
+      // Reading the rows meets the same fault, and names it.
       return "";
     }
-    long size = bytes / files / perFile + (1 << 16);
-    boolean fits = size <= MOST_BYTES && 8 * size * threads <= Session.memory();
-    return fits ? ", buffer_size = " + size : "";
+    long size = (long) (ROWS * lineBytes.getAverage());
+    boolean suits =
+        lineBytes.getMax() <= TOLERANCE * lineBytes.getMin()
+            && size >= LEAST_BYTES
+            && size <= MOST_BYTES
+            && size <= Session.memory() / 16 / Runtime.getRuntime().availableProcessors();
+    return suits ? ", " + name + " = " + size : "";
+  }
+
+  private static int lines(Path file, long from) throws IOException {
+    try (InputStream input = Files.newInputStream(file)) {
+      input.skipNBytes(from);
+      int lines = 0;
+      for (byte next : input.readNBytes(PROBE_BYTES)) {
+        lines += next == '\n' ? 1 : 0;
+      }
+      return lines;
+    }
   }
 }

@@ -55,8 +55,7 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
   }
 
   private Scan scan(List<Path> files) throws IOException {
-    List<List<String>> sample = sample(files.get(0));
-    List<Plain> spellings = spellings(sample, 0);
+    List<Plain> spellings = spellings(sample(files.get(0)), 0);
     List<Column> fields = new ArrayList<>();
     List<String> select = new ArrayList<>();
     for (int place = 0; place < spellings.size(); place++) {
@@ -67,7 +66,7 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
       }
     }
     Skimmer skimmer = DelimitedGrammar.skimmer(shape, spellings);
-    String query = "SELECT " + String.join(", ", select) + ", " + from(files, spellings, sample);
+    String query = "SELECT " + String.join(", ", select) + ", " + from(files, spellings);
     return new Scan(query, fields, true, () -> Rows.Audit.of(skimmer.count(files)));
   }
 
@@ -82,8 +81,7 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
         : rules.instantOf(cell);
   }
 
-  private String from(List<Path> files, List<Plain> spellings, List<List<String>> sample)
-      throws IOException {
+  private String from(List<Path> files, List<Plain> spellings) throws IOException {
     long bytes = 0;
     for (Path file : files) {
       bytes += Files.size(file);
@@ -102,7 +100,7 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
                       .formatted(place, type == Scalar.TIMESTAMP ? "TIMESTAMP" : Sql.type(type));
                 })
             .collect(joining(", "));
-    double rowBytes = sample.stream().mapToInt(DelimitedScan::length).average().orElse(1);
+
     return """
         %s FROM read_csv([%s], %s, auto_detect = false, strict_mode = true, skip = %s, \
         header = %s, delim = %s, quote = '"', escape = '"', columns = {%s%s}%s)"""
@@ -115,7 +113,7 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
             Sql.text(shape.dialect().separator()),
             merge ? "place: 'INTEGER', " : "",
             columns,
-            Buffers.option(files.size(), bytes, rowBytes));
+            Buffers.forCsv(files));
   }
 
   private List<Plain> spellings(List<List<String>> sample, int percent) {
@@ -136,9 +134,9 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
     List<List<String>> sample = new ArrayList<>();
     try (RowSplitter rows = records(file)) {
       for (int left = SAMPLE_CHARACTERS; left > 0 && sample.size() < SAMPLE_ROWS && rows.next(); ) {
-        left -= length(rows.cells());
-        if (rows.cells().size() >= shape.names().size()
-            && !shape.asides().containsKey(rows.text())) {
+        String text = rows.text();
+        left -= text.length();
+        if (rows.cells().size() >= shape.names().size() && !shape.asides().containsKey(text)) {
           sample.add(rows.cells());
         }
       }
@@ -182,13 +180,5 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
 
   private static DataType typeOf(Plain spelling) {
     return spelling.type() == Scalar.UNDECIDED ? Scalar.STRING : spelling.type();
-  }
-
-  private static int length(List<String> row) {
-    int length = row.size();
-    for (String cell : row) {
-      length += cell.length();
-    }
-    return length;
   }
 }

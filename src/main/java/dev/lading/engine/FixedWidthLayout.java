@@ -69,8 +69,9 @@ record FixedWidthLayout(List<Span> spans, boolean header) implements Layout {
         """
         SELECT %s, %s FROM read_csv([%s], %s, auto_detect = false, strict_mode = true, \
         header = false, delim = '\u0001\u0002', quote = '', escape = '', \
-        columns = {line: 'VARCHAR'}) WHERE trim(line, ' ') <> ''"""
-            .formatted(fields, Scan.FILE, Sql.texts(files), Scan.PLAIN_FILES);
+        columns = {line: 'VARCHAR'}%s) WHERE trim(line, ' ') <> ''"""
+            .formatted(
+                fields, Scan.FILE, Sql.texts(files), Scan.PLAIN_FILES, Buffers.forCsv(files));
     List<Column> columns =
         spans.stream().map(span -> new Column(span.name(), Scalar.STRING)).toList();
     return Optional.of(new Scan(query, columns, true, () -> Rows.Audit.FAITHFUL));

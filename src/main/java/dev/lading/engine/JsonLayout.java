@@ -78,9 +78,16 @@ record JsonLayout(JsonShape shape, @Nullable JsonWrapper wrapper) implements Lay
             .collect(joining(", "));
     String names = Scan.fields(fields.size());
     String query =
-        "SELECT %s, %s FROM read_json([%s], %s, format = '%s', records = true, columns = {%s}) AS records(%s)"
+        "SELECT %s, %s FROM read_json([%s], %s, format = '%s', records = true, columns = {%s}%s) AS records(%s)"
             .formatted(
-                names, Scan.FILE, Sql.texts(files), Scan.PLAIN_FILES, format, columns, names);
+                names,
+                Scan.FILE,
+                Sql.texts(files),
+                Scan.PLAIN_FILES,
+                format,
+                columns,
+                Buffers.forJson(files),
+                names);
     Skimmer skimmer = JsonGrammar.skimmer(shape, fields, rules.dropsUnknownFields());
     return Optional.of(new Scan(query, fields, false, () -> Rows.Audit.of(skimmer.count(files))));
   }

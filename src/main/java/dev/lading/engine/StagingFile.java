@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * with each value in quotes and nested ones as JSON, and is made when the first row comes.
  */
 final class StagingFile implements Closeable {
+  /** The most that DuckDB expects of a line unless it is told more. */
+  private static final int USUAL_LINE_BYTES = 2_000_000;
+
   private final Path path;
   private final StringBuilder pending = new StringBuilder();
   private @Nullable Writer writer;
@@ -56,23 +59,25 @@ final class StagingFile implements Closeable {
 
   /** Reads files with rows of these columns, each one under its own name. */
   static String query(List<StagingFile> files, List<Column> columns, String more) {
+    List<Path> paths = files.stream().map(file -> file.path).toList();
     // A character takes up to three bytes.
     long longest = 3L * files.stream().mapToInt(file -> file.longestRow).max().orElse(0);
     return """
         SELECT %s%s FROM read_csv([%s], %s, auto_detect = false, header = false, delim = ',', \
         quote = '"', escape = '"', new_line = '\\n', allow_quoted_nulls = false, \
-        max_line_size = %s, columns = {%s, last: 'VARCHAR'})"""
+        columns = {%s, last: 'VARCHAR'}%s)"""
         .formatted(
             IntStream.range(0, columns.size())
                 .mapToObj(index -> select(Scan.field(index), columns.get(index)))
                 .collect(joining(", ")),
             more,
-            Sql.texts(files.stream().map(file -> file.path).toList()),
+            Sql.texts(paths),
             Scan.PLAIN_FILES,
-            Math.max(longest, 2_000_000),
             IntStream.range(0, columns.size())
                 .mapToObj(index -> Scan.field(index) + ": 'VARCHAR'")
-                .collect(joining(", ")));
+                .collect(joining(", ")),
+            // With both options, DuckDB fails on most rows that lie across two buffers.
+            longest > USUAL_LINE_BYTES ? ", max_line_size = " + longest : Buffers.forCsv(paths));
   }
 
   static @Nullable String text(Value value) {

@@ -1,6 +1,7 @@
 package dev.lading.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lading.engine.Session;
@@ -16,6 +17,7 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.avro.Schema;
@@ -191,5 +193,27 @@ class InputsTest extends SiteTest {
         .extracting(TableReport.Reject::line)
         .containsExactly(4L);
     assertThat(site.table("t")).containsExactly("Bo|-", "Bo|-", "é😀\" |12", "é😀\" |12");
+  }
+
+  /** DuckDB reads the first and the last as they are, and the second once it is checked. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "csv|id,note|%s,\"a note, which is long enough\"",
+        "csv|id, note|%s, \"a note, which is long enough\"",
+        "json|``|{\"id\":%s,\"note\":\"a note, which is long\"}"
+      })
+  void fileOfSeveralBuffersKeepsItsRowsAndTheirOrder(String extension, String header, String row) {
+    String rows =
+        IntStream.range(1_000_000, 1_260_000).mapToObj(row::formatted).collect(joining("\n"));
+
+    site.deliver("t." + extension, header + "\n" + rows).load();
+
+    assertThat(
+            site.rows(
+                "SELECT count(*), count(DISTINCT note), max(abs(id - rowid - 1000000)) FROM d.t"))
+        .containsExactly("260000|1|0");
   }
 }
