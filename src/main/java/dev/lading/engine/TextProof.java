@@ -73,7 +73,10 @@ final class TextProof {
     Trim trim = rules.trim(attribute);
     if (trim != Trim.NONE) {
       String function = trim == Trim.BOTH ? "trim" : trim == Trim.LEFT ? "ltrim" : "rtrim";
-      text = "%s(%s, %s)".formatted(function, text, Sql.text(ScalarCheck.TRIMMED));
+      // Naming the characters is slow, and ASCII with no tab has no space but the plain one.
+      text =
+          "CASE WHEN strlen(%2$s) = length(%2$s) AND NOT contains(%2$s, chr(9)) THEN %1$s(%2$s) ELSE %1$s(%2$s, %3$s) END"
+              .formatted(function, text, Sql.text(ScalarCheck.TRIMMED));
     }
     if (rules.emptyIsNull(cell) && (!cell || trim != Trim.NONE)) {
       text = "nullif(" + text + ", '')";

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever the SQL of a pass lets through, the check in Java takes too, with the same result. */
 class AgreementTest {
-  private static final String NOISE = "019 -+.,eE:/TZ@aAkK_\t\u000b\r\u0085\u212aé😀";
+  private static final String NOISE = "019 -+.,eE:/TZ@aAkK_\t\u000b\r\u0085\u00a0\u212aé😀";
   private static final List<String> SEEDS =
       List.of(
           "007",
@@ -53,6 +53,7 @@ class AgreementTest {
           "+3360102030405",
           "[private]");
 
+  /** The third value is a pattern's zone, or else how the attribute is trimmed. */
   @ParameterizedTest(name = "{0} {1} {2} {3}")
   @CsvSource(
       delimiter = ';',
@@ -81,6 +82,9 @@ class AgreementTest {
           timestamp; yyyyMMddHHmmss; +05:30;
           timestamp; epoch_second;;
           timestamp; epoch_milli;;
+          string;; BOTH;
+          string;; LEFT;
+          long;; RIGHT;
           long;;; MD5
           string;;; SHA1
           date;;; SHA256
@@ -98,8 +102,11 @@ class AgreementTest {
     }
     project.table(
         "",
-        "name: v, type: %s, privacy: \"%s\""
-            .formatted(pattern == null ? type : "own", privacy == null ? "NONE" : privacy));
+        "name: v, trim: %s, type: %s, privacy: \"%s\""
+            .formatted(
+                pattern == null && zone != null ? zone : "NONE",
+                pattern == null ? type : "own",
+                privacy == null ? "NONE" : privacy));
     Rules rules = rules(root);
     Scan scan =
         new Scan("", List.of(new Column("v", Scalar.STRING)), true, () -> Rows.Audit.FAITHFUL);
