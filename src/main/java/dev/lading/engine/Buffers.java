@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * Sizes the buffers in which DuckDB reads large text files, so that each gives one row group.
@@ -21,7 +22,21 @@ final class Buffers {
   private static final int PROBES = 8;
   private static final int PROBE_BYTES = 256 << 10;
 
+  /** Below this much input, what DuckDB keeps of it is not worth a limit. */
+  private static final long LARGE_BYTES = 1L << 30;
+
   private Buffers() {}
+
+  /** The memory that is ample for storing large files' rows, if their lines are of one length. */
+  static OptionalLong ampleMemory(List<Path> files, int columns) {
+    if (files.stream().mapToLong(file -> file.toFile().length()).sum() < LARGE_BYTES) {
+      return OptionalLong.empty();
+    }
+    int threads = Runtime.getRuntime().availableProcessors();
+    return size(files).stream()
+        .map(size -> threads * (10 * size + ((columns + 32L) << 20)))
+        .findAny();
+  }
 
   static String forCsv(List<Path> files) {
     return option("buffer_size", files);
@@ -31,22 +46,28 @@ final class Buffers {
     return option("maximum_object_size", files);
   }
 
-  /** An option after a comma, or nothing unless the lines are about as long throughout. */
+  /** An option after a comma, or nothing. */
   private static String option(String name, List<Path> files) {
+    OptionalLong size = size(files);
+    return size.isPresent() ? ", " + name + " = " + size.getAsLong() : "";
+  }
+
+  /** None suits unless the lines are about as long throughout. */
+  private static OptionalLong size(List<Path> files) {
     DoubleSummaryStatistics lineBytes = new DoubleSummaryStatistics();
     try {
       for (int probe = 0; probe < PROBES; probe++) {
         Path file = files.get(probe * files.size() / PROBES);
         long bytes = Files.size(file);
         if (bytes < 2 * LEAST_BYTES) {
-          return "";
+          return OptionalLong.empty();
         }
         lineBytes.accept(
             (double) PROBE_BYTES / lines(file, (bytes - PROBE_BYTES) / (PROBES - 1) * probe));
       }
     } catch (IOException e) {
       // Reading the rows meets the same fault, and names it.
-      return "";
+      return OptionalLong.empty();
     }
     long size = (long) (ROWS * lineBytes.getAverage());
     boolean suits =
@@ -54,7 +75,7 @@ final class Buffers {
             && size >= LEAST_BYTES
             && size <= MOST_BYTES
             && size <= Session.memory() / 16 / Runtime.getRuntime().availableProcessors();
-    return suits ? ", " + name + " = " + size : "";
+    return suits ? OptionalLong.of(size) : OptionalLong.empty();
   }
 
   private static int lines(Path file, long from) throws IOException {

@@ -13,8 +13,10 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.function.DoubleConsumer;
+import java.util.function.LongSupplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
@@ -99,6 +101,26 @@ public final class Session implements AutoCloseable {
       return statement.executeLargeUpdate();
     } catch (SQLException e) {
       Workers.stopIfInterrupted();
+      throw new StatementException(e);
+    }
+  }
+
+  /** Does some work in less memory than usual, which DuckDB would fill with what it has written. */
+  public long within(OptionalLong bytes, LongSupplier work) {
+    if (bytes.isEmpty()) {
+      return work.getAsLong();
+    }
+    // The limit is the database's, and this connection can set nothing once its work has failed.
+    try (Session other = new Session(connection.duplicate())) {
+      long usual =
+          other.count("SELECT parse_formatted_bytes(current_setting('memory_limit'))::BIGINT");
+      other.execute("SET memory_limit = '" + Math.min(usual, bytes.getAsLong()) + "B'");
+      try {
+        return work.getAsLong();
+      } finally {
+        other.execute("SET memory_limit = '" + usual + "B'");
+      }
+    } catch (SQLException e) {
       throw new StatementException(e);
     }
   }

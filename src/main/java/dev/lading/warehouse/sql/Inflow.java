@@ -134,11 +134,12 @@ final class Inflow {
       return rows.writeWith(
           query -> {
             String fitted = "(SELECT %s FROM (%s))".formatted(select, Local.renamed(query, given));
-            return backend.upload(
-                into,
-                uploaded(columns),
-                "SELECT * FROM " + retyped(local, fitted, columns, uploaded(columns)),
-                progress);
+            String stored = "SELECT * FROM " + retyped(local, fitted, columns, uploaded(columns));
+            return backend
+                .session()
+                .within(
+                    rows.ampleMemory(columns.size()),
+                    () -> backend.upload(into, uploaded(columns), stored, progress));
           });
     } catch (StatementException e) {
       throw backend.explain(target.table(), e);
