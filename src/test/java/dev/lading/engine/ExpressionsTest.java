@@ -1,5 +1,6 @@
 package dev.lading.engine;
 
+import dev.lading.cli.Cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -158,5 +159,12 @@ class ExpressionsTest {
 
     assertThat(project.query("SELECT count(*), max(line) FROM audit.rejected"))
         .containsExactly("250|252");
+  }
+
+  @Test
+  void queryThatFailsOnItsFirstRowSaysWhy() {
+    String query = "SELECT word::INT FROM (VALUES ('a')) AS t(word)";
+
+    assertThat(Cli.in(project.root()).run("query", query).err()).contains("Could not convert string 'a'");
   }
 }

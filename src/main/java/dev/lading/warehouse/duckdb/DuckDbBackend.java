@@ -67,17 +67,26 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, Errors errors) impl
 
   @Override
   public void query(String sql, String purpose, ResultSink sink) {
+    // DuckDB spells values as its users know them, in the project's zone; the driver does not.
+    String spelled = "SELECT COLUMNS(*)::VARCHAR FROM query(" + Sql.text(sql) + ")";
     try {
-      // DuckDB spells values as its users know them, in the project's zone; the driver does not.
-      session.stream(
-          "SELECT COLUMNS(*)::VARCHAR FROM query(" + Sql.text(sql) + ")",
-          result -> Results.send(result, ResultSet::getString, sink));
+      session.stream(spelled, result -> Results.send(result, ResultSet::getString, sink));
     } catch (StatementException e) {
-      throw failure(purpose, e);
+      throw failure(purpose, e.getMessage().endsWith("Invalid result set") ? causeOf(spelled, e) : e);
     }
   }
 
-  @Override
+  /** The driver loses the reason why a streamed query failed, and gives that of a profiled one. */
+  private StatementException causeOf(String query, StatementException vague) {
+    try {
+      session.execute("EXPLAIN ANALYZE " + query);
+      return vague;
+    } catch (StatementException cause) {
+      return cause;
+    }
+  }
+
+@Override
   public long upload(TableName table, List<Column> columns, String query, DoubleConsumer progress) {
     return session.update(
         "INSERT INTO %s (%s) %s".formatted(dialect.table(table), dialect.list(columns), query),
