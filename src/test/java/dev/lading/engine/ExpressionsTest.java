@@ -1,8 +1,8 @@
 package dev.lading.engine;
 
-import dev.lading.cli.Cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lading.cli.Cli;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -165,6 +165,7 @@ class ExpressionsTest {
   void queryThatFailsOnItsFirstRowSaysWhy() {
     String query = "SELECT word::INT FROM (VALUES ('a')) AS t(word)";
 
-    assertThat(Cli.in(project.root()).run("query", query).err()).contains("Could not convert string 'a'");
+    assertThat(Cli.in(project.root()).run("query", query).err())
+        .contains("Could not convert string 'a'");
   }
 }

@@ -20,7 +20,10 @@ class SessionTest {
       session.execute("SET memory_limit = '128MiB'; BEGIN");
 
       assertThat(session.within(less, () -> session.count(LIMIT))).isEqualTo(64 << 20);
-      assertThatThrownBy(() -> session.within(less, () -> session.update("CREATE TABLE t AS SELECT error('no')")))
+      assertThatThrownBy(
+              () ->
+                  session.within(
+                      less, () -> session.update("CREATE TABLE t AS SELECT error('no')")))
           .hasMessageEndingWith("no");
 
       session.execute("ROLLBACK");

@@ -72,7 +72,8 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, Errors errors) impl
     try {
       session.stream(spelled, result -> Results.send(result, ResultSet::getString, sink));
     } catch (StatementException e) {
-      throw failure(purpose, e.getMessage().endsWith("Invalid result set") ? causeOf(spelled, e) : e);
+      throw failure(
+          purpose, e.getMessage().endsWith("Invalid result set") ? causeOf(spelled, e) : e);
     }
   }
 
@@ -86,7 +87,7 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, Errors errors) impl
     }
   }
 
-@Override
+  @Override
   public long upload(TableName table, List<Column> columns, String query, DoubleConsumer progress) {
     return session.update(
         "INSERT INTO %s (%s) %s".formatted(dialect.table(table), dialect.list(columns), query),
