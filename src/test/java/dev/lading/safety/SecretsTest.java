@@ -126,6 +126,12 @@ class SecretsTest {
         "bigquery, options: {"
             + BIGQUERY
             + ", authType: SERVICE_ACCOUNT_JSON_KEYFILE, jsonKeyfile: '{{S}}'}",
+        "bigquery, options: {"
+            + BIGQUERY
+            + ", authType: USER_CREDENTIALS, clientId: c, clientSecret: '{{S}}', refreshToken: '{{S}}', tokenEndpoint: 'http://127.0.0.1:{{PORT}}/token'}",
+        "jdbc, options: {"
+            + SNOWFLAKE
+            + ", authenticator: oauth_client_credentials, oauthClientId: c, oauthClientSecret: '{{S}}', oauthTokenRequestUrl: 'http://127.0.0.1:{{PORT}}/token'}",
         "iceberg, options: {" + REST + ", token: '{{S}}'}",
         "iceberg, options: {" + REST + ", credential: 'id:{{S}}'}",
         "iceberg, options: {catalog: jdbc, warehouse: w, uri: 'jdbc:postgresql://127.0.0.1:99999/db?password={{S}}', jdbc.password: '{{S}}'}",
