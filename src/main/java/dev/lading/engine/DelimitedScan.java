@@ -76,9 +76,7 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
     if (spelling.type() != Scalar.TIMESTAMP) {
       return cell;
     }
-    return spelling.clock() == Plain.Clock.UTC
-        ? "make_timestamptz(epoch_us(" + cell + "))"
-        : rules.instantOf(cell);
+    return spelling.clock() == Plain.Clock.UTC ? Sql.instantInUtc(cell) : rules.instantOf(cell);
   }
 
   private String from(List<Path> files, List<Plain> spellings) throws IOException {

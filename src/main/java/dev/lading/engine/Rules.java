@@ -166,10 +166,10 @@ public record Rules(
     return declared == null ? inCell || isStarlakes() : declared;
   }
 
-  /** The SQL that places a local time in the project's zone. UTC needs no slow zone library. */
+  /** The SQL that places a local time in the project's zone. */
   String instantOf(String timestamp) {
     return zone.normalized().equals(ZoneOffset.UTC)
-        ? "make_timestamptz(epoch_us(" + timestamp + "))"
+        ? Sql.instantInUtc(timestamp)
         : "CAST(" + timestamp + " AS TIMESTAMPTZ)";
   }
 

@@ -75,4 +75,9 @@ public final class Sql {
   public static String cast(String expression, DataType type) {
     return "CAST(" + expression + " AS " + type(type) + ")";
   }
+
+  /** Places a local time in UTC, which needs no slow zone library. */
+  static String instantInUtc(String timestamp) {
+    return "make_timestamptz(epoch_us(" + timestamp + "))";
+  }
 }

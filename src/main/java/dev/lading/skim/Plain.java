@@ -2,6 +2,7 @@ package dev.lading.skim;
 
 import static dev.lading.skim.State.DIGITS;
 import static dev.lading.skim.State.digits;
+import static dev.lading.skim.State.shaped;
 import static dev.lading.skim.State.text;
 
 import dev.lading.schema.DataType;
@@ -60,7 +61,7 @@ public record Plain(DataType type, Clock clock) {
     };
   }
 
-  static State bool(State then) {
+  private static State bool(State then) {
     return text("true", then).orAs(text("false", then));
   }
 
@@ -117,14 +118,5 @@ public record Plain(DataType type, Clock clock) {
     State hours =
         new State().on("01", shaped("9", minutes)).on("2", new State().on("0123", minutes));
     return new State().on(clock == Clock.SECONDS ? " " : clock == Clock.UTC ? "T" : " T", hours);
-  }
-
-  /** These bytes, of which a 9 stands for any digit. */
-  private static State shaped(String shape, State then) {
-    State first = then;
-    for (int index = shape.length() - 1; index >= 0; index--) {
-      first = new State().on(shape.substring(index, index + 1).replace("9", DIGITS), first);
-    }
-    return first;
   }
 }

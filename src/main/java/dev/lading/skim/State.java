@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,9 +71,18 @@ final class State {
 
   /** Exactly these bytes. */
   static State text(String bytes, State then) {
+    return sequence(bytes, UnaryOperator.identity(), then);
+  }
+
+  /** These bytes, of which a 9 stands for any digit. */
+  static State shaped(String shape, State then) {
+    return sequence(shape, next -> next.replace("9", DIGITS), then);
+  }
+
+  private static State sequence(String places, UnaryOperator<String> allowed, State then) {
     State first = then;
-    for (int index = bytes.length() - 1; index >= 0; index--) {
-      first = new State().on(bytes.substring(index, index + 1), first);
+    for (int index = places.length() - 1; index >= 0; index--) {
+      first = new State().on(allowed.apply(places.substring(index, index + 1)), first);
     }
     return first;
   }
