@@ -123,6 +123,11 @@ record DelimitedLayout(DelimitedShape shape, String preamble, boolean pointed, S
   }
 
   @Override
+  public boolean suggestsDecimalCommas() {
+    return shape.dialect().separator().equals(";");
+  }
+
+  @Override
   public List<String> decisions() {
     Dialect dialect = shape.dialect();
     List<String> decisions = new ArrayList<>();
@@ -150,6 +155,11 @@ record DelimitedLayout(DelimitedShape shape, String preamble, boolean pointed, S
     }
     if (preamble.isEmpty()) {
       decisions.add("no header, so its first row is data");
+    }
+    if (shape.headerInDoubt()) {
+      decisions.add(
+          "row %s is taken for the header, though it looks like a record; if it is one, set withHeader: false"
+              .formatted(shape.titleRows() + 1));
     }
     if (shape.titleRows() > 0) {
       decisions.add(

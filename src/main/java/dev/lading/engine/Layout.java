@@ -38,6 +38,11 @@ interface Layout {
     return Optional.empty();
   }
 
+  /** Whether it is mostly written where a comma is the decimal mark. */
+  default boolean suggestsDecimalCommas() {
+    return false;
+  }
+
   /** What must stand before records for them to be read as they were. */
   default String preamble() {
     return "";

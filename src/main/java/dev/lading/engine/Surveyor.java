@@ -15,6 +15,9 @@ final class Surveyor {
   Surveyor(Source source) {
     this(source, new Evidence());
     source.layout().declaredType().ifPresent(evidence::declare);
+    if (source.layout().suggestsDecimalCommas()) {
+      evidence.suspectDecimalCommas();
+    }
   }
 
   /** Adds to the evidence of another part of the file. */

@@ -66,6 +66,11 @@ record TotalledLayout(DelimitedLayout rows, Footer footer) implements Layout {
   }
 
   @Override
+  public boolean suggestsDecimalCommas() {
+    return rows.suggestsDecimalCommas();
+  }
+
+  @Override
   public List<String> decisions() {
     return rows.decisions();
   }

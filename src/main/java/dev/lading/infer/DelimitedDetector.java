@@ -109,7 +109,13 @@ public final class DelimitedDetector {
           "it has only comments or skipped rows as far as line %s; move its header up"
               .formatted(start.lines().count()));
     }
-    HeaderFinder.Place place = finder.find(headless);
+    Grid grid = new Grid(reading.rows());
+    boolean guesses = attributes.isEmpty() && metadata.withHeader() == null;
+    HeaderFinder.Place found = finder.find(headless);
+    HeaderFinder.Place place =
+        guesses && found.header() && found.row() == 0 && grid.isRecordOfWords(0)
+            ? finder.find(true)
+            : found;
     if (place.width() > Limits.COLUMNS) {
       throw Limits.tooManyColumns();
     }
@@ -130,7 +136,7 @@ public final class DelimitedDetector {
     } else {
       names = attributes.stream().map(Attribute::name).toList();
     }
-    Grid grid = new Grid(reading.rows());
+
     Map<String, String> asides = new HashMap<>();
     // In a single column, a value may well equal its name.
     if (place.header() && names.size() > 1) {
@@ -147,8 +153,9 @@ public final class DelimitedDetector {
       Stream.of("# ", "##").forEach(opening -> asides.put(opening, DelimitedShape.COMMENT));
     }
     List<Integer> spacers = finder.spacers(place);
+    boolean inDoubt = place.header() && guesses && grid.looksLikeThoseBelow(place.row());
     return new DelimitedShape(
-        dialect, skipped + place.row(), place.header(), names, spacers, asides);
+        dialect, skipped + place.row(), place.header(), names, spacers, asides, inDoubt);
   }
 
   /** Some programs write the header as a comment. */

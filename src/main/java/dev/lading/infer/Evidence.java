@@ -46,6 +46,7 @@ public final class Evidence {
   private boolean tooManyKeys;
   private boolean hasSchema;
   private boolean hasLongName;
+  private boolean suspectsCommas;
   private List<String> lastNames = List.of();
   private List<Evidence> lastFields = List.of();
 
@@ -89,6 +90,11 @@ public final class Evidence {
     } else {
       declared = type;
     }
+  }
+
+  /** Notes that the file is of a kind that mostly has decimal commas. */
+  public void suspectDecimalCommas() {
+    suspectsCommas = true;
   }
 
   public @Nullable DataType declared() {
@@ -177,12 +183,32 @@ public final class Evidence {
     return contested ? null : scalars.decimalMark(recorded, this::hasSiblingWithDecimalCommas);
   }
 
+  /** Whether each of its points has three digits after it, and no number says what they are. */
+  boolean hasUnprovedPoints() {
+    return scalars.doubtfulPoints > 0
+        && scalars.provedMark() == null
+        && agreedBySiblings(ScalarEvidence::provedMark).isEmpty();
+  }
+
+  /**
+   * Whether there is reason to take such points for thousands marks. A writer of fractions that
+   * keeps the zeros of 12.500 would not write 999 with none.
+   */
+  public boolean mayGroupByPoints() {
+    boolean unlikeFractions =
+        scalars.underPoint.padded
+            && scalars.unmarked.count > 0
+            && scalars.unmarked.integerDigits < 4;
+    return (unlikeFractions || (parent != null && parent.suspectsCommas)) && hasUnprovedPoints();
+  }
+
   /** Whether its dates and numbers are read as they would be by a sample of the same file. */
   public boolean spellsAs(Evidence sample) {
     return Stream.of(null, DateOrder.DMY, DateOrder.MDY)
             .allMatch(order -> dateOrder(order) == sample.dateOrder(order))
         && Stream.of(null, DecimalMark.POINT, DecimalMark.COMMA)
             .allMatch(mark -> decimalMark(mark) == sample.decimalMark(mark))
+        && mayGroupByPoints() == sample.mayGroupByPoints()
         && fields.keySet().stream().allMatch(name -> field(name).spellsAs(sample.field(name)))
         && (elements == null || elements.spellsAs(sample.element()));
   }

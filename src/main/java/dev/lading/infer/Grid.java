@@ -66,6 +66,36 @@ record Grid(List<List<String>> rows) {
     return names > (startsAsRecord ? typed : 0) || (years == typed && years > 1);
   }
 
+  /** Whether a row has only words, over words that start in the same way. */
+  boolean looksLikeThoseBelow(int row) {
+    List<String> cells = rows.get(row);
+    return Cells.hasOnlyWords(cells)
+        && !differsFromBelow(row)
+        && !hasRuleUnder(row)
+        && !Cells.column(block(row), 0).isEmpty()
+        && IntStream.range(0, cells.size())
+            .filter(column -> !cells.get(column).isBlank())
+            .allMatch(
+                column ->
+                    Cells.column(block(row), column).stream()
+                        .anyMatch(value -> startKind(value) == startKind(cells.get(column))));
+  }
+
+  /** Whether such a row is a record, since other records have one of its values. */
+  boolean isRecordOfWords(int row) {
+    List<String> cells = rows.get(row);
+    // One that starts as it does may be the header again.
+    List<List<String>> others =
+        block(row).stream().filter(other -> !other.get(0).equals(cells.get(0))).toList();
+    return looksLikeThoseBelow(row)
+        && IntStream.range(1, cells.size())
+            .anyMatch(column -> Cells.column(others, column).contains(cells.get(column)));
+  }
+
+  private static int startKind(String cell) {
+    return Character.getType(cell.strip().codePointAt(0));
+  }
+
   /** Whether a row is ",0,1,2", as pandas heads an index and columns that have no names. */
   private boolean isNumbering(int row) {
     List<String> cells = rows.get(row);

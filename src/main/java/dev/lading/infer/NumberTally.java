@@ -12,6 +12,10 @@ final class NumberTally {
   long finestLine;
   long bareExponents;
   boolean grouped;
+
+  /** Whether a fraction ends in a zero. */
+  boolean padded;
+
   boolean floating;
   boolean beyondDouble;
 
@@ -40,6 +44,7 @@ final class NumberTally {
     scale = Math.max(scale, numeral.scale());
     neededScale = Math.max(neededScale, numeral.neededScale());
     grouped |= spelling == Spelling.GROUPED;
+    padded |= numeral.scale() > numeral.neededScale();
     floating = floating || numeral.looksFloating();
     beyondDouble = beyondDouble || !numeral.fitsDouble();
   }
@@ -52,6 +57,7 @@ final class NumberTally {
     neededScale = Math.max(neededScale, other.neededScale);
     bareExponents += other.bareExponents;
     grouped |= other.grouped;
+    padded |= other.padded;
     floating |= other.floating;
     beyondDouble |= other.beyondDouble;
     identifier = identifier == null ? other.identifier : identifier;

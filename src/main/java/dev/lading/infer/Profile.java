@@ -22,6 +22,9 @@ final class Profile {
   private boolean times;
   private boolean iso;
   private boolean commas;
+  private boolean provedPoints;
+  private boolean unprovedPoints;
+  private boolean groupingPoints;
   private String dateSpelling = "";
   private @Nullable Example text;
   private @Nullable Example doubt;
@@ -83,6 +86,11 @@ final class Profile {
       numbers.add(mark == DecimalMark.POINT ? seen.underPoint : seen.underComma);
       commas |= mark == DecimalMark.COMMA;
     }
+    if (recordedMark == null && mark == DecimalMark.POINT && seen.underPoint.count > 0) {
+      provedPoints |= !file.hasUnprovedPoints();
+      unprovedPoints |= file.hasUnprovedPoints();
+      groupingPoints |= file.mayGroupByPoints();
+    }
     return this;
   }
 
@@ -115,7 +123,7 @@ final class Profile {
     }
     long numeric = numbers.count + unsettledNumbers;
     if (numeric > 0 && areAll(numeric + nonFinite)) {
-      return unsettledNumbers > 0
+      return unsettledNumbers > 0 || (groupingPoints && !provedPoints)
           ? unsettled("could hold a fraction or thousands", "decimalMark (\".\" or \",\")")
           : chooseNumber();
     }
@@ -136,6 +144,9 @@ final class Profile {
   }
 
   private Reason whyDecimal() {
+    if (unprovedPoints && !provedPoints) {
+      return Reason.notable(doubt + "; if that is thousands, set decimalMark: \",\"");
+    }
     return Reason.plain(
         "line %s has %s decimal place%s%s"
             .formatted(
@@ -164,7 +175,7 @@ final class Profile {
     if (Strays.exceeded(mixed + numbers.bareExponents, values)) {
       return Choice.text(mixed > 0 ? text : numbers.suspect);
     }
-    if (numbers.neededScale > 0) {
+    if (numbers.neededScale > 0 && !groupingPoints) {
       return new Choice(widen(new Decimal(whole.digits(), 0)), whyDecimal());
     }
     return new Choice(numbers.integerDigits >= whole.digits() ? Scalar.LONG : whole);

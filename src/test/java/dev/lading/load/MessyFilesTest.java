@@ -395,4 +395,20 @@ class MessyFilesTest extends SiteTest {
 
     assertThat(site.table("t")).containsExactly("1|Ada|1.50", "2|Bo|20.25");
   }
+
+  @Test
+  void firstRowOfWordsIsARecordIfItsColumnHasOneOfThemAgain() {
+    site.deliver("t.csv", "Ann,Paris,red\nBob,Rome,blue\nCy,Oslo,red\n").load();
+
+    assertThat(site.table("t")).hasSize(3).contains("Ann|Paris|red");
+  }
+
+  @Test
+  void headerThatLooksLikeARecordIsNamedInTheReport() {
+    String rows = "Bob,Rome\nCy,Oslo\n";
+
+    assertThat(site.deliver("t.csv", "Ann,Paris\n" + rows).load().files().get(0).reason())
+        .contains("row 1 is taken for the header", "withHeader: false");
+    assertThat(site.deliver("u.csv", "name,city\n" + rows).load().files().get(0).reason()).isNull();
+  }
 }

@@ -42,7 +42,13 @@ class SkimmerTest {
     }
     DelimitedShape shape =
         new DelimitedShape(
-            new Dialect(",", '"', '"', false), 0, true, List.of("id", "note"), List.of(), Map.of());
+            new Dialect(",", '"', '"', false),
+            0,
+            true,
+            List.of("id", "note"),
+            List.of(),
+            Map.of(),
+            false);
     Skimmer skimmer =
         DelimitedGrammar.skimmer(
             shape, List.of(new Plain(Scalar.LONG, Plain.Clock.LOCAL), Plain.TEXT));
@@ -74,7 +80,7 @@ class SkimmerTest {
     }
     DelimitedShape shape =
         new DelimitedShape(
-            new Dialect(",", '"', '"', false), 0, false, List.of("id"), List.of(), Map.of());
+            new Dialect(",", '"', '"', false), 0, false, List.of("id"), List.of(), Map.of(), false);
     Skimmer skimmer =
         DelimitedGrammar.skimmer(shape, List.of(new Plain(Scalar.LONG, Plain.Clock.LOCAL)));
 
