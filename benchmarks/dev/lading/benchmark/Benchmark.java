@@ -23,6 +23,9 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--pairs", description = "Timed pairs for each case. 0 only makes the inputs.")
   private int pairs = 3;
 
+  @Option(names = "--times", description = "Multiplies the rows of each input file.")
+  private int times = 1;
+
   @Option(names = "--cache", paramLabel = "DIR", description = "Where inputs are kept.")
   private Path cache = Path.of(System.getProperty("benchmark.cache"));
 
@@ -49,6 +52,7 @@ public final class Benchmark implements Callable<Integer> {
       System.err.println("The cases are " + NAMES);
       return 2;
     }
+    System.setProperty("benchmark.times", Integer.toString(times));
     Path folder = Files.createDirectories(cache).toAbsolutePath();
     Site site = new Site(Files.createTempDirectory(folder, "site"), folder, launcher, postgres);
     System.out.println(Race.HEADINGS);

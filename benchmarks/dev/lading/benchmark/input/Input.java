@@ -62,7 +62,12 @@ public enum Input {
   }
 
   public long totalRows() {
-    return files * rowsPerFile;
+    return files * rowsPerFile * times();
+  }
+
+  /** By how much {@code --times} multiplies the rows of each file. */
+  private static int times() {
+    return Integer.getInteger("benchmark.times", 1);
   }
 
   /** How many of the rows no load can take. */
@@ -72,7 +77,7 @@ public enum Input {
 
   /** The folder of this input's files, which are written unless the cache has them. */
   public Path generate(Path cache) throws Exception {
-    Path folder = cache.resolve(toString());
+    Path folder = cache.resolve(this + (times() == 1 ? "" : "-times-" + times()));
     if (Files.isDirectory(folder)) {
       return folder;
     }
@@ -81,7 +86,7 @@ public enum Input {
     Values values = new Values(new SplittableRandom(SEED));
     for (int index = 0; index < files; index++) {
       Path file = partial.resolve(String.format(Locale.ROOT, rows.fileName(), index));
-      write(file, index * rowsPerFile, values);
+      write(file, index * rowsPerFile * times(), values);
       for (Conversion conversion : conversions) {
         file = conversion.replace(file);
       }
@@ -94,7 +99,7 @@ public enum Input {
     try (Writer out = Files.newBufferedWriter(file)) {
       out.write(rows.header());
       StringBuilder line = new StringBuilder();
-      for (long row = 1; row <= rowsPerFile; row++) {
+      for (long row = 1; row <= rowsPerFile * times(); row++) {
         line.setLength(0);
         rows.append(line, rowsBefore + row, values);
         out.append(line.append('\n'));
