@@ -111,8 +111,8 @@ public final class Batch {
 
   public Plan plan() {
     while (true) {
-      refuseStrangers(rules.attributes());
       dropRefused();
+      refuseStrangers(rules.attributes());
       Decision decision = decide();
       if (decision.unsettled() && isSampled()) {
         surveyAll();

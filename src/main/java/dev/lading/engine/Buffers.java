@@ -13,11 +13,11 @@ import java.util.OptionalLong;
  * <p>DuckDB stores a buffer's rows as they are if they fill 90 to 100% of a row group. Any others
  * it stores twice, and the last of them on one thread, which costs up to a quarter of a load.
  */
-final class Buffers {
-  private static final double ROWS = 0.95 * 122_880;
+public final class Buffers {
+  public static final int ROWS = LongRows.GROUP_ROWS / 20 * 19;
   private static final double TOLERANCE = 1.07;
   private static final long LEAST_BYTES = 4 << 20;
-  private static final long MOST_BYTES = 128 << 20;
+  private static final long MOST_BYTES = 64 << 20;
   private static final int PROBES = 8;
   private static final int PROBE_BYTES = 256 << 10;
 

@@ -15,6 +15,7 @@ public final class Rows {
   private final List<Source> sources;
   private final Supplier<Audit> audit;
   private final boolean checked;
+  private OptionalLong stored = OptionalLong.empty();
   private long filtered;
 
   /**
@@ -68,6 +69,18 @@ public final class Rows {
   /** Rows that were proved before, and now wait in a table of the session. */
   public static Rows of(String query) {
     return checked(query, List.of());
+  }
+
+  /** So many rows that wait in files, which are as quick to read again as a copy would be. */
+  public static Rows stored(String query, long count) {
+    Rows rows = of(query);
+    rows.stored = OptionalLong.of(count);
+    return rows;
+  }
+
+  /** Their count, if they are {@link #stored}. */
+  public OptionalLong storedCount() {
+    return stored;
   }
 
   /** The names of the files that the rows come from. */

@@ -99,6 +99,11 @@ public final class Source {
     return new Source(name, rows, layout, 0, true, packing);
   }
 
+  /** The file as a path has it, less its first records. */
+  Source after(long records, Path version) {
+    return new Source(name, version, layout, records, records > 0, packing);
+  }
+
   Source withLayout(Layout other) {
     return new Source(name, path, other, recordsLoaded, part, packing);
   }

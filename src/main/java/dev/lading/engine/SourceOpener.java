@@ -29,6 +29,9 @@ public final class SourceOpener {
   /** The option with the one compression that a table's files may have, such as GZIP or NONE. */
   public static final String REQUIRED_COMPRESSION = "requiredCompression";
 
+  /** A value that is cut within its quotes may be taken for a record on each of its lines. */
+  private static final int MOST_CUT_RECORDS = 100;
+
   private final Session session;
   private final Scratch scratch;
   private final Rules rules;
@@ -166,8 +169,16 @@ public final class SourceOpener {
     }
   }
 
-  /** The rest of a file after its first bytes, if those end between two records. */
-  public Optional<Source> after(Source whole, Path file, long bytes) throws IOException {
+  /**
+   * A file that has grown.
+   *
+   * @param unread its records from the first that was not whole before
+   * @param cut what there was of those, if the earlier bytes ended within a record
+   */
+  public record Growth(Source unread, @Nullable Source cut) {}
+
+  /** Compares a file's records with those of its first bytes, unless they have little in common. */
+  public Optional<Growth> after(Source whole, Path file, long bytes) throws IOException {
     if (whole.layout() instanceof ParquetLayout) {
       return Optional.empty();
     }
@@ -176,21 +187,32 @@ public final class SourceOpener {
         OutputStream output = Sealed.write(prefix)) {
       IOUtils.copyLarge(input, output, 0, bytes);
     }
-    try (RecordReader before = whole.layout().open(asUtf8(Unpacker.plain(prefix, scratch)));
-        RecordReader now = whole.open()) {
-      long records = 0;
-      for (; before.next(); records++) {
-        if (!now.next() || !now.text().equals(before.text())) {
-          return Optional.empty();
+    long same = 0;
+    long others = 0;
+    try {
+      Path earlier = asUtf8(Unpacker.plain(prefix, scratch));
+      try (RecordReader before = whole.layout().open(earlier);
+          RecordReader now = whole.open()) {
+        while (others <= MOST_CUT_RECORDS && before.next()) {
+          if (others == 0 && now.next() && now.text().equals(before.text())) {
+            same++;
+          } else {
+            others++;
+          }
         }
       }
-      return Optional.of(
-          new Source(whole.name(), whole.path(), whole.layout(), records)
-              .packedAs(whole.packing()));
+      return others > MOST_CUT_RECORDS
+          ? Optional.empty()
+          : Optional.of(
+              new Growth(
+                  whole.after(same, whole.path()),
+                  others == 0 ? null : whole.after(same, earlier)));
     } catch (BrokenFileException | CharacterCodingException cutWithinARecord) {
       return Optional.empty();
     } finally {
-      Files.delete(prefix);
+      if (others == 0) {
+        Files.delete(prefix);
+      }
     }
   }
 

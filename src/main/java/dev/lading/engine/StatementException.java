@@ -8,7 +8,13 @@ public final class StatementException extends RuntimeException {
 
   StatementException(SQLException cause) {
     // The later lines quote the statement and the data, either of which may be private.
-    super(String.valueOf(cause.getMessage()).lines().findFirst().orElse(""), cause);
+    super(withWayOut(String.valueOf(cause.getMessage()).lines().findFirst().orElse("")), cause);
+  }
+
+  private static String withWayOut(String line) {
+    return line.startsWith("Out of Memory")
+        ? line + ". Give the run more memory, or smaller files."
+        : line;
   }
 
   /** Whether the machine is at fault, and not the statement or its data. */

@@ -65,7 +65,7 @@ final class Unpacker {
     return plain;
   }
 
-  static BrokenFileException damaged(Signature signature) {
+  private static BrokenFileException damaged(Signature signature) {
     return new BrokenFileException(
         "its " + signature + " data is cut short or damaged; send it again");
   }

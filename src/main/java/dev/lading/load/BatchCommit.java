@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.lading.engine.Batch;
+import dev.lading.engine.LongRows;
+import dev.lading.engine.Overrides;
 import dev.lading.engine.Plan;
 import dev.lading.engine.Rows;
 import dev.lading.engine.Rules;
@@ -16,6 +18,7 @@ import dev.lading.project.Table;
 import dev.lading.schema.Column;
 import dev.lading.warehouse.Originals;
 import dev.lading.warehouse.Receipt;
+import dev.lading.warehouse.Replaced;
 import dev.lading.warehouse.TableLoad;
 import dev.lading.warehouse.Target;
 import dev.lading.warehouse.Warehouse;
@@ -61,11 +64,12 @@ final class BatchCommit {
     List<Accepted> files = manifest.accepted();
     Future<Map<String, String>> hashes = Workers.start(() -> hashes(files));
     try {
-      Delivery delivery = new Delivery(context, destination, lot, files);
+      Delivery delivery = new Delivery(context, destination, lot, files, scratch);
       Rules rules = delivery.rules();
       Batch batch =
           definition.batch(
               files, rules, delivery.isMaskedByWarehouse() ? scratch.sealed() : scratch);
+      CutRecords cut = new CutRecords(definition, rules, warehouse.session(), scratch);
       if (definition.isToInfer()) {
         definition.recover(
             batch, warehouse.columns(definition.target()).map(live -> asKnown(live, batch)));
@@ -73,12 +77,13 @@ final class BatchCommit {
       while (true) {
         Plan plan = batch.plan();
         manifest.refuse(batch.refusals());
-        Target target = target(plan, delivery, sequence);
+        LongRows longRows = LongRows.in(plan);
+        Target target = target(plan, delivery, cut, sequence).withGroupRows(longRows.groupRows());
         try (TableLoad load =
             context.request().origin().reloads()
                 ? warehouse.rebuild(target)
                 : warehouse.begin(target)) {
-          Delivery.Delivered delivered = delivery.deliver(plan, target, load);
+          Delivery.Delivered delivered = delivery.deliver(plan, longRows, target, load);
           boolean wrote = !target.columns().isEmpty();
           Receipt receipt =
               manifest
@@ -94,7 +99,9 @@ final class BatchCommit {
             new Reload(context, destination.domain, definition.table().orElseThrow())
                 .requireComplete(definition, receipt.files());
           }
-          load.apply();
+          try (Overrides unused = longRows.giveUpOrder(warehouse.session())) {
+            load.apply();
+          }
           OwedAudits owed = new OwedAudits(context, destination.domain);
           if (!context.request().dryRun()) {
             owed.note(destination, receipt, wrote);
@@ -128,7 +135,7 @@ final class BatchCommit {
     return destination.writing.withoutPeriod(warehouse.asKnown(live, names));
   }
 
-  private Target target(Plan plan, Delivery delivery, long sequence) {
+  private Target target(Plan plan, Delivery delivery, CutRecords cut, long sequence) {
     List<Accepted> kept = manifest.accepted();
     boolean mayEmpty = Boolean.TRUE.equals(definition.metadata().allowEmpty());
     boolean empties =
@@ -138,10 +145,12 @@ final class BatchCommit {
     Set<String> withRows = names(plan);
     return destination.writing.target(
         !plan.sources().isEmpty() || empties ? delivery.storedColumns(plan) : List.of(),
-        kept.stream()
-            .filter(file -> file.replaces() && (mayEmpty || withRows.contains(name(file))))
-            .map(BatchCommit::name)
-            .toList(),
+        new Replaced(
+            kept.stream()
+                .filter(file -> file.replaces() && (mayEmpty || withRows.contains(name(file))))
+                .map(BatchCommit::name)
+                .toList(),
+            kept.stream().flatMap(file -> cut.rowsOf(file).stream()).toList()),
         sequence);
   }
 

@@ -6,6 +6,8 @@ import dev.lading.engine.Overrides;
 import dev.lading.engine.Plan;
 import dev.lading.engine.Rows;
 import dev.lading.engine.Rules;
+import dev.lading.engine.Scratch;
+import dev.lading.engine.Session;
 import dev.lading.engine.Shaping;
 import dev.lading.error.LadingException;
 import dev.lading.infer.Decision;
@@ -26,13 +28,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Brings a lot's rows to a load. Where a later row can supersede an earlier one they meet first in
- * a {@link LotTable}, and only the winners go on. Under the native loader a remote warehouse gets
- * the files themselves if it can read them, and runs the table's expressions either way.
+ * {@link LotRows}, and only the winners go on. Under the native loader a remote warehouse gets the
+ * files themselves if it can read them, and runs the table's expressions either way.
  */
 final class Delivery {
   private final Context context;
   private final Destination destination;
   private final List<Accepted> files;
+  private final Scratch scratch;
 
   /** Which rows are left standing. A reload overwrites the table with what its own would leave. */
   private final WriteStrategy strategy;
@@ -58,7 +61,8 @@ final class Delivery {
     long write(Rows rows, DoubleConsumer progress) throws Rows.UnprovedException;
   }
 
-  Delivery(Context context, Destination destination, Lot lot, List<Accepted> files) {
+  Delivery(
+      Context context, Destination destination, Lot lot, List<Accepted> files, Scratch scratch) {
     Definition definition = destination.definition;
     boolean reloads = context.request().origin().reloads();
     boolean grouped = lot.grouped() && !reloads;
@@ -67,6 +71,7 @@ final class Delivery {
     this.context = context;
     this.destination = destination;
     this.files = files;
+    this.scratch = scratch;
     this.strategy = reloads ? definition.strategy() : lot.strategy();
     this.byFile =
         files.size() > 1
@@ -99,7 +104,7 @@ final class Delivery {
             .columns();
   }
 
-  Delivered deliver(Plan plan, Target target, TableLoad load)
+  Delivered deliver(Plan plan, LongRows longRows, Target target, TableLoad load)
       throws Rows.UnprovedException, Originals.UnfitException {
     if (plan.rows().isEmpty()) {
       return delivered(plan, 0, 0);
@@ -121,28 +126,32 @@ final class Delivery {
       Kept kept = load.handOver(originals, recipe);
       return delivered(plan, kept.read(), kept.rows());
     }
+    Session session = destination.warehouse.session();
     if (deferred == null && !byFile && !Winners.keepsOnePerKey(strategy)) {
-      try (Overrides unused = LongRows.allowFor(plan.sources(), destination.warehouse.session())) {
+      try (Overrides unused = longRows.giveUpOrder(session)) {
         return new Delivered(plan, write(plan, load::add), 0);
       }
     }
-    LotTable table =
-        new LotTable(
-            destination.warehouse.session(),
+    LotRows lot =
+        new LotRows(
+            session,
+            scratch,
             recipe.inputs(),
             plan.columns().size() > recipe.inputs().size(),
             byFile ? files.stream().map(file -> file.arrival().name()).toList() : List.of());
-    long rows = write(plan, table::add);
-    Delivered delivered;
-    if (deferred == null) {
-      delivered = new Delivered(plan, rows, rows - load.add(table.winners(recipe), share -> {}));
-    } else {
-      long kept = load.compute(table.inputs(recipe), recipe);
-      // A dry run only prints the filter.
-      delivered = delivered(plan, rows, context.request().dryRun() ? rows : kept);
+    long rows;
+    try (Overrides unused = longRows.keepOrder(session)) {
+      rows = write(plan, lot::add);
     }
-    table.drop();
-    return delivered;
+    if (deferred == null) {
+      Rows winners = lot.winners(recipe);
+      try (Overrides unused = longRows.giveUpOrder(session)) {
+        return new Delivered(plan, rows, rows - load.add(winners, share -> {}));
+      }
+    }
+    long kept = load.compute(lot.inputs(recipe), recipe);
+    // A dry run only prints the filter.
+    return delivered(plan, rows, context.request().dryRun() ? rows : kept);
   }
 
   /** The plan's columns, less one that only {@link #rules} added. */

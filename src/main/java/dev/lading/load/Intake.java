@@ -2,8 +2,10 @@ package dev.lading.load;
 
 import dev.lading.engine.Source;
 import dev.lading.engine.SourceOpener;
+import dev.lading.engine.SourceOpener.Growth;
 import dev.lading.error.LadingException;
 import dev.lading.format.BrokenFileException;
+import dev.lading.project.Loader;
 import dev.lading.project.Metadata;
 import dev.lading.project.OnChange;
 import dev.lading.warehouse.History;
@@ -12,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides by the ledger what is left to load of each file, and opens that. */
@@ -45,10 +46,25 @@ final class Intake {
    * A file with records to load.
    *
    * @param replaces whether they take the place of those that its path gave before
+   * @param cut the unfinished records of an earlier load, whose rows they take the place of
    */
   record Accepted(
-      Arrival arrival, Path content, Source source, boolean replaces, @Nullable String note)
-      implements Verdict {}
+      Arrival arrival,
+      Path content,
+      Source source,
+      boolean replaces,
+      @Nullable Source cut,
+      @Nullable String note)
+      implements Verdict {
+    Accepted(
+        Arrival arrival, Path content, Source source, boolean replaces, @Nullable String note) {
+      this(arrival, content, source, replaces, null, note);
+    }
+
+    Accepted withSource(Source other) {
+      return new Accepted(arrival, content, other, replaces, null, note);
+    }
+  }
 
   Intake(
       Reading reading,
@@ -102,20 +118,30 @@ final class Intake {
     if (novelty.kind() == Novelty.Kind.NEW || !(appends || Replays.isReplay(arrival.name()))) {
       return new Accepted(arrival, content, whole, false, null);
     }
-    Optional<Source> rest =
+    Growth growth =
         novelty.kind() == Novelty.Kind.GROWN
-            ? opener.after(whole, content, novelty.loadedBytes())
-            : Optional.empty();
-    if (rest.isPresent()) {
-      return new Accepted(arrival, content, rest.get(), false, "only the rows added at its end");
+            ? opener.after(whole, content, novelty.loadedBytes()).orElse(null)
+            : null;
+    if (growth != null && growth.cut() == null) {
+      return new Accepted(
+          arrival, content, growth.unread(), false, "only the rows added at its end");
     }
     // The file itself went on within a record, which is no new export but the same delivery.
-    if (novelty.kind() == Novelty.Kind.GROWN
-        && Novelty.isOneFile(arrival.file(), loads.get(loads.size() - 1))) {
+    LedgerEntry latest = loads.get(loads.size() - 1);
+    if (novelty.kind() == Novelty.Kind.GROWN && Novelty.isOneFile(arrival.file(), latest)) {
       if (Boolean.TRUE.equals(metadata.sourceFileColumn())
           && loads.stream().allMatch(load -> load.empty() || isStartOf(arrival, content, load))) {
         return new Accepted(
             arrival, content, whole, true, "in place of what was loaded before it was complete");
+      }
+      if (growth != null && archive.hasMoved(latest) && canRemakeRows()) {
+        return new Accepted(
+            arrival,
+            content,
+            growth.unread(),
+            false,
+            growth.cut(),
+            "from the record that was unfinished before");
       }
       if (metadata.onChange() == null) {
         return new Refused(
@@ -124,6 +150,7 @@ final class Intake {
                 + " delete its earlier rows. Then pass --onChange append");
       }
     }
+
     return switch (onChange) {
       case APPEND -> new Accepted(arrival, content, whole, false, "added to its earlier rows");
       case REPLACE ->
@@ -140,6 +167,12 @@ final class Intake {
                   + " --onChange: append adds its rows, replace puts them in place of its earlier"
                   + " ones. If each file is a whole snapshot, set writeStrategy.type: OVERWRITE");
     };
+  }
+
+  /** Not under --clean, which forgets the rules, nor if only the warehouse may see the values. */
+  private boolean canRemakeRows() {
+    return !table.isToInfer()
+        && !(table.loader() == Loader.NATIVE && table.rules().hasSqlPrivacy());
   }
 
   /** Whether a load was of this very file, before it was complete. */

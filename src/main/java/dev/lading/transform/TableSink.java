@@ -14,6 +14,7 @@ import dev.lading.warehouse.ColumnChange;
 import dev.lading.warehouse.Expectations;
 import dev.lading.warehouse.Extract;
 import dev.lading.warehouse.Hooks;
+import dev.lading.warehouse.Replaced;
 import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.TableLoad;
 import dev.lading.warehouse.Target;
@@ -58,7 +59,7 @@ record TableSink(Compiled task, Warehouse source, Warehouse home, Writing writin
   void check(List<String> names) {
     writing.target(
         names.stream().map(name -> new Column(name, DataType.Scalar.STRING)).toList(),
-        List.of(),
+        Replaced.NOTHING,
         0);
   }
 
@@ -69,7 +70,7 @@ record TableSink(Compiled task, Warehouse source, Warehouse home, Writing writin
             task.table(),
             requireNonNull(task.query()),
             task.queryReads(),
-            columns -> writing.target(fitting(columns), List.of(), sequence));
+            columns -> writing.target(fitting(columns), Replaced.NOTHING, sequence));
     return (home.equals(source) ? source.workbench().fill(selection) : Optional.<Filled>empty())
         .orElseGet(() -> carry(selection, scratch));
   }

@@ -2,6 +2,7 @@ package dev.lading.warehouse;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lading.engine.LongRows;
 import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType.Scalar;
@@ -19,7 +20,8 @@ import java.util.stream.Stream;
  *     audit tables
  * @param strategy with the columns that it needs all named. The rows are already reduced for it: an
  *     upsert gets one row for each key, and SCD2 one for each key and timestamp
- * @param replacedFiles paths whose earlier rows the batch takes the place of
+ * @param replaced the earlier rows that the batch takes the place of
+ * @param groupRows how many of its rows may be held in memory together
  * @param sequence that of the history from which the batch's files were chosen
  */
 public record Target(
@@ -28,13 +30,22 @@ public record Target(
     WriteStrategy strategy,
     TableDesign design,
     Hooks hooks,
-    List<String> replacedFiles,
+    Replaced replaced,
+    int groupRows,
     long sequence) {
 
   /** Adds rows to a table that has no design and no hooks. */
   public static Target appending(TableName table, List<Column> columns, long sequence) {
     WriteStrategy append = WriteStrategy.of(WriteStrategy.Type.APPEND);
-    return new Target(table, columns, append, TableDesign.NONE, Hooks.NONE, List.of(), sequence);
+    return new Target(
+        table,
+        columns,
+        append,
+        TableDesign.NONE,
+        Hooks.NONE,
+        Replaced.NOTHING,
+        LongRows.GROUP_ROWS,
+        sequence);
   }
 
   /** What the table is made or widened to hold: the batch's columns, and those that SCD2 fills. */
@@ -61,11 +72,22 @@ public record Target(
         strategy.renamed(complete),
         design.renamed(names),
         hooks,
-        replacedFiles,
+        replaced.renamed(complete),
+        groupRows,
         sequence);
   }
 
   public Target withStrategy(WriteStrategy other) {
-    return new Target(table, columns, other, design, hooks, replacedFiles, sequence);
+    return new Target(table, columns, other, design, hooks, replaced, groupRows, sequence);
+  }
+
+  public Target withGroupRows(int rows) {
+    return new Target(table, columns, strategy, design, hooks, replaced, rows, sequence);
+  }
+
+  /** Whether the strategy compares no rows, so that they may go straight into the table. */
+  public boolean onlyInserts() {
+    return strategy.type() == WriteStrategy.Type.APPEND
+        || strategy.type() == WriteStrategy.Type.OVERWRITE;
   }
 }

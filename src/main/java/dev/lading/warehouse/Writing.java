@@ -2,6 +2,7 @@ package dev.lading.warehouse;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.lading.engine.LongRows;
 import dev.lading.error.LadingException;
 import dev.lading.project.Settings;
 import dev.lading.project.WriteStrategy;
@@ -36,7 +37,7 @@ public record Writing(TableName table, WriteStrategy strategy, TableDesign desig
   }
 
   /** For rows with these columns, among which those that the strategy names must be. */
-  public Target target(List<Column> columns, List<String> replacedFiles, long sequence) {
+  public Target target(List<Column> columns, Replaced replaced, long sequence) {
     if (!columns.isEmpty() && isKeyed()) {
       strategy.key().forEach(name -> require(columns, name, "writeStrategy.key"));
       if (strategy.timestamp() != null) {
@@ -46,7 +47,8 @@ public record Writing(TableName table, WriteStrategy strategy, TableDesign desig
     if (!columns.isEmpty() && isPartitioned()) {
       design.sink().partition().forEach(name -> require(columns, name, "sink.partition"));
     }
-    return new Target(table, columns, strategy, design, hooks, replacedFiles, sequence);
+    return new Target(
+        table, columns, strategy, design, hooks, replaced, LongRows.GROUP_ROWS, sequence);
   }
 
   /** Those of a live table's columns that come from its rows' source. */

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lading.cli.Cli;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -105,26 +107,71 @@ class SlowWritersTest extends SiteTest {
         APPEND);
     site.load();
 
-    assertThat(site.table("t")).contains("1|5", "1|53", "2|70");
+    assertThat(site.table("t")).containsExactlyInAnyOrder("1|5", "1|53", "2|70");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "loader: native", "onChange: append"})
+  void declaredTableEndsWithEachRowWholeWhereverItsWriterStalled(String setting)
+      throws IOException {
+    String text = "id,name,amount\r\n11,\"a\nb\",100\r\n12,Zoë,5\r\n12,Zoë,500\r\n13,c,700\r\n";
+    byte[] bytes = text.getBytes(UTF_8);
+    site.application("settle: 0ms\n" + setting);
+    int first = text.indexOf("11");
+    for (int cut = first; cut < bytes.length; cut++) {
+      declare("t" + cut, "{name: id, type: long}, {name: name}, {name: amount, type: long}");
+      site.deliver("t" + cut + ".csv", Arrays.copyOf(bytes, cut));
+    }
+    site.run();
+    for (int cut = first; cut < bytes.length; cut++) {
+      Path archived = file("archive").resolveSibling("t" + cut + ".csv");
+      Files.write(
+          Files.exists(archived)
+              ? archived
+              : file("incoming").resolveSibling(archived.getFileName()),
+          Arrays.copyOfRange(bytes, cut, bytes.length),
+          APPEND);
+    }
+
+    assertThat(site.run().exitStatus()).isZero();
+    for (int cut = first; cut < bytes.length; cut++) {
+      assertThat(site.table("t" + cut))
+          .as("cut at %s", cut)
+          .containsExactlyInAnyOrder("11|a\nb|100", "12|Zoë|5", "12|Zoë|500", "13|c|700");
+    }
   }
 
   @Test
-  void tableThatCannotTellAFilesRowsRefusesItAndRepeatsNone() throws IOException {
-    site.application("settle: 0ms")
-        .write(
-            "metadata/load/d/t.sl.yml",
-            """
-            table:
-              name: t
-              pattern: t.csv
-              metadata: {separator: ','}
-              attributes: [{name: id, type: long}, {name: amount, type: long}]
-            """);
+  void declaredTableFollowsAWriterThatStallsAgainAndCanBeReloaded() throws IOException {
+    site.application("settle: 0ms");
+    declare("t", "{name: id, type: long}, {name: amount, type: long}");
     site.deliver("t.csv", START).load();
+    Files.writeString(file("archive"), "0", APPEND);
+    site.load();
+    Files.writeString(file("archive"), REST.substring(1), APPEND);
+    site.load();
+
+    assertThat(site.table("t")).containsExactly("11|100", "12|500", "13|700");
+    assertThat(Cli.in(site.root).run("reload", "d.t").exitStatus()).isZero();
+    assertThat(site.table("t")).containsExactly("11|100", "12|500", "13|700");
+  }
+
+  @Test
+  void cutRowThatOnlyAScriptTellsFromAnotherIsNotGuessedAt() throws IOException {
+    site.application("settle: 0ms");
+    declare("t", "{name: id}, {name: amount}, {name: file, script: _metadata.file_name}");
+    site.deliver("t_1.csv", "id,amount\n12,5\n").deliver("t.csv", START).load();
     Files.writeString(file("archive"), REST, APPEND);
 
     assertThat(site.refusal()).contains("stalled within a record");
-    assertThat(site.table("t")).hasSize(2);
+    assertThat(site.table("t")).hasSize(3);
+  }
+
+  private void declare(String table, String attributes) {
+    site.write(
+        "metadata/load/d/" + table + ".sl.yml",
+        "table: {name: %1$s, pattern: '%1$s(_1)?.csv', metadata: {separator: ','}, attributes: [%2$s]}"
+            .formatted(table, attributes));
   }
 
   private Path file(String area) {

@@ -1,5 +1,6 @@
 package dev.lading.warehouse;
 
+import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -20,6 +21,7 @@ import dev.lading.report.TableReport;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -226,6 +228,58 @@ public abstract class WarehouseContract {
     rig.table("t", upsert, ID_AND_NAME).land("t_2.csv", "id,name", "1,b").load();
 
     assertThat(rig.rows("SELECT id, name, kept FROM @t")).containsExactly("1,b,x");
+  }
+
+  @Test
+  void rowOfARecordThatWasCutInItsLastFieldGivesWayToTheWholeOne() throws IOException {
+    rig.settings("settle: 0ms, timezone: Europe/Paris")
+        .table(
+            "t",
+            "",
+            "{name: id, type: long}, {name: at, type: timestamp}, {name: note}, {name: rate, type: double},"
+                + " {name: mail, privacy: MD5}, {name: day, type: date}, {name: amount, type: decimal}");
+    String header = "id,at,note,rate,mail,day,amount\n";
+    String start = ",2024-03-01 10:00:00,it's \\ a,0.1,a@b,,";
+    rig.write(
+            "datasets/incoming/" + rig.domain + "/t_1.csv",
+            header + 1 + start + "5\n2" + start + "5")
+        .load();
+    Files.writeString(rig.in("archive", "t_1.csv"), "00.25\n3" + start + "7\n", APPEND);
+
+    TableReport report = rig.load();
+
+    assertThat(List.of(report.rowsLoaded(), report.rowsRemoved())).containsExactly(2L, 1L);
+    assertThat(rig.rows("SELECT id, CAST(amount * 100 AS INT) FROM @t ORDER BY id"))
+        .containsExactly("1,500", "2,50025", "3,700");
+  }
+
+  @Test
+  void rowOfACutRecordThatIsNoLongerThereRefusesItsFile() throws IOException {
+    rig.settings("settle: 0ms")
+        .table("t", "", ID_AND_NAME, "postsql: ['UPDATE @t SET name = UPPER(name) WHERE TRUE']");
+    rig.write("datasets/incoming/" + rig.domain + "/t_1.csv", "id,name\n1,a").load();
+    Files.writeString(rig.in("archive", "t_1.csv"), "nn\n", APPEND);
+
+    Report report = rig.attempt();
+
+    assertThat(report.exitStatus()).as("%s", report).isEqualTo(3);
+    assertThat(report.toString()).contains("stalled within a record");
+    assertThat(rig.rows("SELECT id, name FROM @t")).containsExactly("1,A");
+  }
+
+  /** For a table {@code t} whose column {@code amount} is coarser than the type. */
+  protected final void requireRefusalOfRounding(String type, String kept, String rounded) {
+    rig.table("t", "", "{name: amount, type: " + type + "}");
+    rig.land("t_1.csv", "amount", kept).land("t_2.csv", "amount", rounded);
+
+    Report report = rig.attempt();
+
+    assertThat(report.tables().get(0).files())
+        .extracting(FileReport::outcome)
+        .as("%s", report)
+        .containsExactly(FileReport.Outcome.LOADED, FileReport.Outcome.REFUSED);
+    assertThat(report.tables().get(0).files().get(1).reason()).contains("would round");
+    assertThat(rig.rows("SELECT COUNT(*) FROM @t")).containsExactly("1");
   }
 
   @Test

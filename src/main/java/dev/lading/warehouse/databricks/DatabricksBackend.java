@@ -136,6 +136,13 @@ public final class DatabricksBackend extends CopyingBackend {
   }
 
   @Override
+  public Map<String, String> coarseTypes(TableName table) {
+    String query =
+        "SELECT column_name, full_data_type FROM information_schema.columns WHERE %s AND full_data_type = 'float'";
+    return pairs(query.formatted(isAbout(table)), "look up " + table);
+  }
+
+  @Override
   public Transaction begin() {
     return new AtomicScript(this);
   }

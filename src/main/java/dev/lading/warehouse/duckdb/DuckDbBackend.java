@@ -19,12 +19,14 @@ import dev.lading.warehouse.sql.Results;
 import dev.lading.warehouse.sql.Step;
 import java.sql.ResultSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import java.util.regex.Pattern;
 
 /** The database on which the engine itself runs, so that an upload is an insert. */
-record DuckDbBackend(Session session, DuckDbDialect dialect, Errors errors) implements Backend {
+record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, Errors errors)
+    implements Backend {
   private static final Pattern REMOVAL = Pattern.compile("(?i)\\b(?:DELETE|TRUNCATE)\\b");
 
   @Override
@@ -56,11 +58,31 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, Errors errors) impl
   }
 
   @Override
+  public Map<String, String> coarseTypes(TableName table) {
+    String query =
+        "SELECT name, type FROM pragma_table_info(%s) WHERE regexp_matches(type, '(^| )(FLOAT|TIMESTAMP_M?S)($|[,)\\[])')";
+    return pairs(query.formatted(Sql.text(dialect.table(table))), "look up " + table);
+  }
+
+  @Override
+  public void prepareFor(Target target) {
+    boolean leavesGaps =
+        !target.replaced().isEmpty()
+            || !target.hooks().presql().isEmpty()
+            || !target.hooks().postsql().isEmpty()
+            || !target.onlyInserts();
+    try {
+      groups.prepare(target.groupRows(), leavesGaps);
+    } catch (StatementException e) {
+      throw failure("size the row groups of " + target.table(), e);
+    }
+  }
+
+  @Override
   public long run(Step step) {
     try {
       if (REMOVAL.matcher(step.sql()).find()) {
-        // Only now is there something for a checkpoint to compact.
-        session.execute("RESET max_vacuum_tasks");
+        groups.allowCompaction();
       }
       return switch (step.kind()) {
         case PLAIN -> {

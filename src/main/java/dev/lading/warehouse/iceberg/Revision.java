@@ -10,6 +10,7 @@ import dev.lading.schema.Column;
 import dev.lading.warehouse.Local;
 import dev.lading.warehouse.Target;
 import dev.lading.warehouse.sql.DuckDbDialect;
+import dev.lading.warehouse.sql.Retraction;
 import dev.lading.warehouse.sql.Step;
 import dev.lading.warehouse.sql.Strategies;
 import java.time.Instant;
@@ -63,9 +64,7 @@ final class Revision implements AutoCloseable {
         new ParquetWriter(
             session, scratch, blueprint.schema(), blueprint.spec(), blueprint.properties());
     this.usersSql = new UsersSql(lake, scratch, failures, target);
-    this.merges =
-        usersSql.changesRows()
-            || !new Strategies(DuckDbDialect.TEMPORARY, TOUCHED, target).onlyInserts();
+    this.merges = usersSql.changesRows() || !target.onlyInserts();
     if (merges) {
       materialize(BATCH, reader.rows(blueprint.schema(), List.of()));
     }
@@ -91,7 +90,7 @@ final class Revision implements AutoCloseable {
       } else if (target.strategy().type() == WriteStrategy.Type.OVERWRITE) {
         remove(all());
       } else {
-        if (merges || !target.replacedFiles().isEmpty()) {
+        if (merges || !target.replaced().isEmpty()) {
           merge();
         }
         backfill();
@@ -119,7 +118,7 @@ final class Revision implements AutoCloseable {
   boolean dependsOnRows() {
     return target.strategy().type() != WriteStrategy.Type.APPEND
         || usersSql.changesRows()
-        || !target.replacedFiles().isEmpty()
+        || !target.replaced().isEmpty()
         || !blueprint.evolution().backfills().isEmpty();
   }
 
@@ -146,7 +145,8 @@ final class Revision implements AutoCloseable {
   private void merge() {
     if (table != null) {
       TouchedFiles touched = new TouchedFiles(session, reader, table, blueprint);
-      remove(touched.loadedFrom(target.replacedFiles()));
+      remove(touched.loadedFrom(target.replaced().files()));
+      strategies(TOUCHED).retractions().forEach(retraction -> remove(touched.like(retraction)));
       remove(merges ? touched.matching(physical(), BATCH) : List.of());
     }
     materialize(TOUCHED, stored(removed()));
@@ -155,11 +155,21 @@ final class Revision implements AutoCloseable {
   }
 
   private void applyStrategy(String rows) {
-    Strategies strategies = new Strategies(DuckDbDialect.TEMPORARY, rows, physical());
+    Strategies strategies = strategies(rows);
+    for (Retraction retraction : strategies.retractions()) {
+      if (session.count(retraction.condition().check().sql()) != 0) {
+        throw retraction.condition().unmet();
+      }
+      session.update(retraction.removal().sql());
+    }
     Stream.concat(
             strategies.clearing().stream(),
             merges ? strategies.writing(BATCH, Instant.now()).stream() : Stream.<Step>empty())
         .forEach(step -> session.update(step.sql(), share -> {}));
+  }
+
+  private Strategies strategies(String rows) {
+    return new Strategies(DuckDbDialect.TEMPORARY, rows, physical());
   }
 
   private void backfill() {

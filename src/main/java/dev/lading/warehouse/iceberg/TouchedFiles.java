@@ -6,7 +6,10 @@ import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
 import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
+import dev.lading.warehouse.Replaced.Cell;
 import dev.lading.warehouse.Target;
+import dev.lading.warehouse.sql.Retraction;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,6 +42,28 @@ record TouchedFiles(Session session, TableReader reader, Table table, Blueprint 
     }
     return having(
         Expressions.in(column, paths), "lading_t.%s IN (%s)".formatted(column, Sql.texts(paths)));
+  }
+
+  /** Those with a row that has the values of one to take out. */
+  List<FileScanTask> like(Retraction retraction) {
+    return having(
+        retraction.row().cells().stream()
+            .map(this::equalTo)
+            .reduce(Expressions.alwaysTrue(), Expressions::and),
+        retraction.isLike("lading_t"));
+  }
+
+  private Expression equalTo(Cell cell) {
+    NestedField column = table.schema().caseInsensitiveFindField(cell.column().name());
+    String value = cell.value();
+    if (column == null || value == null) {
+      return Expressions.alwaysTrue();
+    }
+    return switch (column.type().typeId()) {
+      case STRING -> Expressions.equal(column.name(), value);
+      case INTEGER, LONG -> Expressions.equal(column.name(), new BigDecimal(value).longValue());
+      default -> Expressions.alwaysTrue();
+    };
   }
 
   /**

@@ -177,6 +177,15 @@ public final class PostgresBackend extends JdbcBackend {
     return columns.isEmpty() ? Optional.empty() : Optional.of(columns);
   }
 
+  @Override
+  public Map<String, String> coarseTypes(TableName table) {
+    String query =
+        """
+        SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute
+        WHERE attrelid = to_regclass(%s) AND format_type(atttypid, atttypmod) ~ '^(real|timestamp[(][0-5][)][a-z ]+)$'""";
+    return pairs(query.formatted(dialect.text(dialect.table(table))), "look up " + table);
+  }
+
   /** IF NOT EXISTS would ask for the right to create schemas even where this one is there. */
   @Override
   public void createSchema(String schema) {

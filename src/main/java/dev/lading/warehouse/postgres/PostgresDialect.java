@@ -11,6 +11,7 @@ import dev.lading.warehouse.sql.Dialect;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -148,5 +149,10 @@ record PostgresDialect(boolean keepsCase, ZoneId zone) implements Dialect {
   @Override
   public String matches(String value, String regex) {
     return value + " ~ " + text("^(?:" + regex + ")$");
+  }
+
+  @Override
+  public Optional<String> rowIdentity() {
+    return Optional.of("t.tableoid, t.ctid");
   }
 }

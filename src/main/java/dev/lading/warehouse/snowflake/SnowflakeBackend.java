@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.logging.Level;
@@ -126,6 +127,15 @@ public final class SnowflakeBackend extends CopyingBackend {
                         "NO".equals(row.get(4))))
             .toList();
     return columns.isEmpty() ? Optional.empty() : Optional.of(columns);
+  }
+
+  @Override
+  public Map<String, String> coarseTypes(TableName table) {
+    String query =
+        """
+        SELECT column_name, data_type || '(' || CAST(datetime_precision AS VARCHAR) || ')'
+        FROM information_schema.columns WHERE %s AND data_type LIKE 'TIMESTAMP%%' AND datetime_precision < 6""";
+    return pairs(query.formatted(isAbout(table)), "look up " + table);
   }
 
   @Override

@@ -147,8 +147,7 @@ final class SnowflakeGovernance {
   }
 
   private boolean readsItsRows() {
-    return target.strategy().type() != WriteStrategy.Type.APPEND
-        || !target.replacedFiles().isEmpty();
+    return target.strategy().type() != WriteStrategy.Type.APPEND || !target.replaced().isEmpty();
   }
 
   /** The information schema counts the rows that a policy hides too. */

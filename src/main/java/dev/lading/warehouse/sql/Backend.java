@@ -1,5 +1,8 @@
 package dev.lading.warehouse.sql;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import dev.lading.engine.Session;
 import dev.lading.engine.StatementException;
 import dev.lading.error.LadingException;
@@ -13,6 +16,7 @@ import dev.lading.warehouse.ResultSink;
 import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.Target;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +53,11 @@ public interface Backend extends AutoCloseable {
    * by a NOT NULL that could be dropped.
    */
   Optional<List<Column>> columns(TableName table);
+
+  /** The {@link CoarseColumns} of a table that exists, by name, with their types in SQL. */
+  default Map<String, String> coarseTypes(TableName table) {
+    return Map.of();
+  }
 
   /** Runs a statement now. Gives its count of rows, or for a check {@link Hooks.Check#count}. */
   long run(Step step);
@@ -114,6 +123,9 @@ public interface Backend extends AutoCloseable {
   default boolean rehearses() {
     return false;
   }
+
+  /** Comes before the transaction of each load. */
+  default void prepareFor(Target target) {}
 
   default Transaction begin() {
     return new Conversation(this);
@@ -187,6 +199,12 @@ public interface Backend extends AutoCloseable {
     Collected result = new Collected();
     query(sql, purpose, result);
     return result.rows();
+  }
+
+  /** A small result of two columns, neither of which has a NULL. */
+  default Map<String, String> pairs(String sql, String purpose) {
+    return rows(sql, purpose).stream()
+        .collect(toMap(row -> requireNonNull(row.get(0)), row -> requireNonNull(row.get(1))));
   }
 
   default long count(String sql, String purpose) {

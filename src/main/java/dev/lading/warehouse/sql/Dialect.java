@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** How a warehouse spells what the shared SQL needs. It talks to nothing. */
 public interface Dialect {
@@ -140,6 +141,11 @@ public interface Dialect {
   /** A condition that all rows meet, for a table that refuses statements without a filter. */
   default String everyRow(String alias, List<Column> columns, TableDesign design) {
     return "TRUE";
+  }
+
+  /** What tells the row {@code t} from an equal one within a statement, as a select list. */
+  default Optional<String> rowIdentity() {
+    return Optional.empty();
   }
 
   /** A column of one of Lading's own tables. */

@@ -2,6 +2,7 @@ package dev.lading.warehouse.sql;
 
 import dev.lading.engine.Sql;
 import dev.lading.schema.DataType;
+import java.util.Optional;
 
 /**
  * DuckDB's SQL, for a warehouse and for the engine's own session.
@@ -51,5 +52,10 @@ public record DuckDbDialect(String database) implements Dialect {
   @Override
   public String matches(String value, String regex) {
     return "regexp_full_match(" + value + ", " + text(regex) + ")";
+  }
+
+  @Override
+  public Optional<String> rowIdentity() {
+    return Optional.of("t.rowid");
   }
 }

@@ -73,7 +73,7 @@ final class Fitting {
     return new Fitting(backend, target, Optional.empty(), false);
   }
 
-  private boolean creates() {
+  boolean creates() {
     return drops || live.orElse(List.of()).isEmpty();
   }
 

@@ -58,6 +58,13 @@ final class Inflow {
   long add(Rows rows, DoubleConsumer progress) throws Rows.UnprovedException {
     if (write.takesRowsStraight()) {
       write.clear();
+    } else if (backend.mode() == Backend.Mode.EXCLUSIVE && rows.storedCount().isPresent()) {
+      // The warehouse is the engine's own database, and they are the whole of the load.
+      return rows.writeWith(
+          query ->
+              take(
+                  "(" + Local.renamed(query, target.columns()) + ")",
+                  rows.storedCount().getAsLong()));
     } else if (stage == null) {
       stage = newStage(uploaded(stored));
       source = retyped(dialect, dialect.table(stage), uploaded(stored), stored);
@@ -146,7 +153,7 @@ final class Inflow {
   private TableName newStage(List<Column> columns) {
     return backend.mode() == Backend.Mode.STAGED
         ? stages.create(columns)
-        : stages.createLike(target.table(), columns);
+        : stages.createLike(target.table(), columns, write.coarse());
   }
 
   private List<Column> uploaded(List<Column> columns) {

@@ -8,6 +8,7 @@ import dev.lading.warehouse.Originals;
 import dev.lading.warehouse.ResultSink;
 import dev.lading.warehouse.Target;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
@@ -37,6 +38,11 @@ record Rehearsal(Backend real, Consumer<String> print) implements Backend {
   @Override
   public Optional<List<Column>> columns(TableName table) {
     return real.columns(table);
+  }
+
+  @Override
+  public Map<String, String> coarseTypes(TableName table) {
+    return real.coarseTypes(table);
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.lading.warehouse.Target;
 import dev.lading.warehouse.Workbench;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,9 @@ final class SqlLoad implements TableLoad {
 
   private static SqlLoad start(
       Backend backend, String auditSchema, Target target, Consumer<SqlLoad> ready) {
+    if (!target.columns().isEmpty()) {
+      backend.prepareFor(target);
+    }
     SqlLoad load = new SqlLoad(backend, auditSchema, target);
     try {
       if (!load.staged) {
@@ -259,6 +263,8 @@ final class SqlLoad implements TableLoad {
   private <T, E extends Exception> T staging(Staging<T, E> work) throws E {
     try {
       return work.run();
+    } catch (Step.UnmetException e) {
+      throw explain(e);
     } catch (LadingException e) {
       if (staged) {
         turn.failIfOvertaken();
@@ -268,12 +274,16 @@ final class SqlLoad implements TableLoad {
   }
 
   private RuntimeException explain(RuntimeException failure) {
-    if (failure instanceof Step.UnmetException unmet) {
-      return unmet.step.kind() == Step.Kind.GUARD
-          ? Retries.conflict(target.table())
-          : hooks.explain(unmet);
+    if (!(failure instanceof Step.UnmetException unmet)) {
+      return failure;
     }
-    return failure;
+    if (unmet.step.kind() == Step.Kind.GUARD) {
+      return Retries.conflict(target.table());
+    }
+    return Optional.ofNullable(write)
+        .flatMap(writing -> writing.conditionOf(unmet.step))
+        .<RuntimeException>map(Condition::unmet)
+        .orElseGet(() -> hooks.explain(unmet));
   }
 
   private Inflow inflow() {

@@ -32,11 +32,19 @@ final class Stages {
   }
 
   /** For rows of a table that exists, and whose columns may have types that Lading does not. */
-  TableName createLike(TableName table, List<Column> columns) {
+  TableName createLike(TableName table, List<Column> columns, CoarseColumns coarse) {
     Dialect dialect = backend.dialect();
+    List<String> select = new ArrayList<>();
+    for (Column column : columns) {
+      String name = dialect.quote(column.name());
+      select.add(
+          coarse.contains(column)
+              ? dialect.cast(name, column.type(), column.type()) + " AS " + name
+              : name);
+    }
     return temporary(
         backend.shapedLike(
-            "SELECT %s FROM %s".formatted(dialect.list(columns), dialect.table(table))));
+            "SELECT %s FROM %s".formatted(String.join(", ", select), dialect.table(table))));
   }
 
   void dropAllBut(TableName kept) {

@@ -45,10 +45,11 @@ public final class Strategies {
     this.columns = target.tableColumns();
   }
 
-  /** Whether {@link #writing} is a plain insert, so that rows may go straight into the table. */
-  public boolean onlyInserts() {
-    return strategy.type() == WriteStrategy.Type.APPEND
-        || strategy.type() == WriteStrategy.Type.OVERWRITE;
+  /** For the rows of unfinished records. They come before {@link #clearing}. */
+  public List<Retraction> retractions() {
+    return target.replaced().rows().stream()
+        .map(row -> new Retraction(dialect, table, target, row))
+        .toList();
   }
 
   /** Takes out the rows that go whatever the batch holds. It comes before {@link #writing}. */
@@ -57,10 +58,10 @@ public final class Strategies {
     if (strategy.type() == WriteStrategy.Type.OVERWRITE) {
       return List.of(step(Kind.REMOVES, delete));
     }
-    if (target.replacedFiles().isEmpty()) {
+    if (target.replaced().files().isEmpty()) {
       return List.of();
     }
-    String paths = target.replacedFiles().stream().map(dialect::text).collect(joining(", "));
+    String paths = target.replaced().files().stream().map(dialect::text).collect(joining(", "));
     String file = name(Column.SOURCE_FILE.name());
     return List.of(step(Kind.REMOVES, "%s AND t.%s IN (%s)".formatted(delete, file, paths)));
   }
@@ -131,7 +132,9 @@ public final class Strategies {
       return List.of(insert);
     }
     if (replacesRows) {
-      return List.of(merge(Kind.REMOVES, source, sameKey(), condition + " THEN DELETE"), insert);
+      return List.of(
+          merge(Kind.REMOVES, source, sameKey(), condition + " THEN DELETE"),
+          condition.isEmpty() ? insert(source, "") : insert);
     }
     String update = " THEN UPDATE SET " + each(values, name -> name + " = lading_s." + name, ", ");
     return List.of(merge(Kind.PLAIN, source, sameKey(), condition + update), insert);

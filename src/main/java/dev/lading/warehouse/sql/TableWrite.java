@@ -2,7 +2,9 @@ package dev.lading.warehouse.sql;
 
 import dev.lading.warehouse.Target;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,8 @@ final class TableWrite {
   private final HookSteps hooks;
   private final Strategies strategies;
   private final Supplier<Transaction> transaction;
+  private final CoarseColumns coarse;
+  private final List<Condition> conditions = new ArrayList<>();
   private boolean cleared;
   private boolean written;
 
@@ -24,6 +28,7 @@ final class TableWrite {
     this.stored = fitting.stored();
     this.hooks = hooks;
     this.transaction = transaction;
+    this.coarse = CoarseColumns.of(backend, stored, !fitting.creates());
     this.strategies =
         new Strategies(
             dialect,
@@ -36,9 +41,18 @@ final class TableWrite {
     return fitting;
   }
 
+  CoarseColumns coarse() {
+    return coarse;
+  }
+
+  /** The condition of this write's own that a step tests, if it does. */
+  Optional<Condition> conditionOf(Step step) {
+    return conditions.stream().filter(condition -> condition.check().equals(step)).findFirst();
+  }
+
   /** Whether rows can go into the table as they come, once it is cleared. */
   boolean takesRowsStraight() {
-    return backend.mode() != Backend.Mode.STAGED && strategies.onlyInserts();
+    return backend.mode() != Backend.Mode.STAGED && stored.onlyInserts() && coarse.isEmpty();
   }
 
   void prepare() {
@@ -66,6 +80,10 @@ final class TableWrite {
     if (!cleared) {
       cleared = true;
       run(fitting.backfills());
+      for (Retraction retraction : strategies.retractions()) {
+        require(retraction.condition());
+        run(List.of(retraction.removal()));
+      }
       run(hooks.beforeWrite());
       run(strategies.clearing());
     }
@@ -80,10 +98,18 @@ final class TableWrite {
     clear();
     if (!written) {
       written = true;
-      run(source == null ? List.of() : strategies.writing(source, Instant.now()));
+      if (source != null) {
+        coarse.conditions(source).forEach(this::require);
+        run(strategies.writing(source, Instant.now()));
+      }
       run(hooks.afterWrite());
       run(hooks.checks());
     }
+  }
+
+  private void require(Condition condition) {
+    conditions.add(condition);
+    run(List.of(condition.check()));
   }
 
   private void run(List<Step> steps) {

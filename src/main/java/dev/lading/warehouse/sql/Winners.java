@@ -8,6 +8,7 @@ import dev.lading.project.WriteStrategy.MergeOn;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.warehouse.Target;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -35,16 +36,46 @@ public record Winners(Dialect dialect, Target target) {
    */
   public String query(String source, @Nullable String turn, String preference) {
     String rows = source;
+    for (Test test : tests(turn, preference)) {
+      rows = test.filter(rows, "");
+    }
+    return "SELECT * FROM %s AS w".formatted(rows);
+  }
+
+  /** A query for one column of all the other rows. */
+  public String losers(String column, String source, @Nullable String turn, String preference) {
+    List<String> losers = new ArrayList<>();
+    String rows = source;
+    for (Test test : tests(turn, preference)) {
+      losers.add("SELECT %s FROM %s AS w".formatted(column, test.filter(rows, "NOT ")));
+      rows = test.filter(rows, "");
+    }
+    return losers.isEmpty()
+        ? "SELECT %s FROM %s AS w WHERE FALSE".formatted(column, source)
+        : String.join(" UNION ALL ", losers);
+  }
+
+  /** A condition, never NULL, that a row must meet among those that met the ones before. */
+  private record Test(String condition, String flag) {
+    String filter(String rows, String negation) {
+      return "(SELECT * FROM (SELECT *, (%1$s) AS %2$s FROM %3$s AS w) AS w WHERE %4$s%2$s)"
+          .formatted(condition, flag, rows, negation);
+    }
+  }
+
+  private List<Test> tests(@Nullable String turn, String preference) {
+    List<Test> tests = new ArrayList<>();
     if (keepsOnePerKey(target.strategy())) {
       String newest = target.strategy().timestamp() == null ? "" : newestFirst() + ", ";
       String isFirst =
           "ROW_NUMBER() OVER (PARTITION BY %s%s ORDER BY %s%s) = 1"
               .formatted(keys(), turn == null ? "" : ", " + turn, newest, preference);
-      rows = keep(rows, orKeyless(isFirst), "lading_first");
+      tests.add(new Test(orKeyless(isFirst), "lading_first"));
     }
-    Optional<String> lasts = Optional.ofNullable(turn).flatMap(this::outlastsLaterTurns);
-    return "SELECT * FROM %s AS w"
-        .formatted(lasts.isPresent() ? keep(rows, lasts.get(), "lading_lasts") : rows);
+    Optional.ofNullable(turn)
+        .flatMap(this::outlastsLaterTurns)
+        .ifPresent(lasts -> tests.add(new Test(lasts, "lading_lasts")));
+    return tests;
   }
 
   /** For rows that come in no order, as a query's do. Their values settle a tie. */
@@ -92,11 +123,6 @@ public record Winners(Dialect dialect, Target target) {
     return target.strategy().key().stream()
         .map(key -> " OR " + name(key) + " IS NULL")
         .collect(joining("", condition, ""));
-  }
-
-  private static String keep(String rows, String condition, String flag) {
-    return "(SELECT * FROM (SELECT *, (%1$s) AS %2$s FROM %3$s AS w) AS w WHERE %2$s)"
-        .formatted(condition, flag, rows);
   }
 
   private String newestFirst() {

@@ -246,4 +246,13 @@ class DatabricksTest extends CopyingContract implements TaskContract {
             .formatted(databricks.service.port()));
     return Map.of("type", "jdbc", "options", options);
   }
+
+  @Test
+  void valueThatAColumnWouldRoundRefusesItsFile() {
+    rig.table("u", "", ID_AND_NAME).land("u_1.csv", "id,name", "1,a").load();
+    administer(
+        "CREATE TABLE IF NOT EXISTS @t (`amount` FLOAT) TBLPROPERTIES ('delta.feature.catalogManaged' = 'supported')");
+
+    requireRefusalOfRounding("double", "0.1", "3.14159265358979");
+  }
 }

@@ -13,11 +13,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -171,5 +173,83 @@ public class DuckDbTest extends WarehouseContract implements TaskContract {
     Files.write(file, cut);
 
     assertThat(rig.load().rowsLoaded()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+"""
+FLOAT | double | 0.1 | 3.14159265358979
+TIMESTAMP_S | iso_date_time | 2024-03-01T10:00:00Z | 2024-03-01T10:00:00.6Z
+TIMESTAMP_MS | iso_date_time | 2024-03-01T10:00:00.123Z | 2024-03-01T10:00:00.1234Z
+""")
+  void valueThatAColumnWouldRoundRefusesItsFile(
+      String column, String type, String kept, String rounded) {
+    create("amount " + column);
+    requireRefusalOfRounding(type, kept, rounded);
+  }
+
+  @Test
+  void nestedValueThatAColumnWouldRoundRefusesItsFile() {
+    create("place STRUCT(name VARCHAR, height FLOAT[])");
+    rig.write(
+        "metadata/load/" + rig.domain + "/t.sl.yml",
+        "table: {name: t, pattern: 't.*', metadata: {format: JSON}, attributes: [{name: place, attributes: [{name: name}, {name: height, type: double, array: true}]}]}");
+    String record = "{\"place\": {\"name\": \"it's, {a}\", \"height\": [%s, null]}}";
+    rig.land("t_1.json", record.formatted("0.1"))
+        .land("t_2.json", record.formatted("3.14159265358979"));
+
+    assertThat(rig.attempt().exitStatus()).isEqualTo(3);
+    assertThat(rig.rows("SELECT place.height[1] FROM @t")).containsExactly("0.1");
+  }
+
+  private void create(String columns) {
+    rig.inWarehouse(
+        warehouse ->
+            warehouse
+                .session()
+                .update(
+                    "CREATE SCHEMA %1$s; CREATE TABLE %1$s.t (%2$s)"
+                        .formatted(rig.domain, columns)));
+  }
+
+  @Test
+  void lastRowOfAKeyWinsAcrossRowGroupsWhateverThePreActionsSay() {
+    Map<String, String> options =
+        Map.of(
+            "url",
+            "jdbc:duckdb:" + folder.resolve("test.db"),
+            "preActions",
+            "SET preserve_insertion_order = false");
+    Rig other = new Rig(folder.resolve("other"), "d", Map.of("type", "jdbc", "options", options));
+    String padding = "," + "x".repeat(80);
+    String rows =
+        IntStream.range(0, 600_000)
+            .mapToObj(row -> row % 50_021 + "," + row + padding)
+            .collect(joining("\n"));
+
+    other
+        .table(
+            "t",
+            "writeStrategy: {type: UPSERT_BY_KEY, key: [id]}",
+            "{name: id}, {name: file_row_number, type: long}, {name: file_index}")
+        .land("t_1.csv", "id,file_row_number,file_index", rows)
+        .load();
+
+    assertThat(other.rows("SELECT count(*), min(file_row_number) FROM @t"))
+        .containsExactly("50021,549979");
+  }
+
+  @Test
+  void upsertFindsKeysOfATypeThatLadingLacks() {
+    create("id UUID, name VARCHAR");
+    String id = "0e984725-c51c-4bf4-9960-e1c80e27aba0";
+    rig.table("t", "writeStrategy: {type: UPSERT_BY_KEY, key: [id]}", "{name: id}, {name: name}");
+    rig.land("t_1.csv", "id,name", id + ",a").load();
+
+    rig.land("t_2.csv", "id,name", id.toUpperCase(Locale.ROOT) + ",b").load();
+
+    assertThat(rig.rows("FROM @t")).containsExactly(id + ",b");
   }
 }

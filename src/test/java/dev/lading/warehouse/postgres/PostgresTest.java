@@ -32,6 +32,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Against a real server, as a user who is no superuser. */
 class PostgresTest extends RemoteContract implements TaskContract {
@@ -348,5 +350,23 @@ class PostgresTest extends RemoteContract implements TaskContract {
     } catch (SQLException e) {
       throw new AssertionError(e);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+"""
+real | double | 0.1 | 3.14159265358979
+real | double | 0.10000000149011612 | 16777217
+timestamp(0) | iso_date_time | 2024-03-01T10:00:00Z | 2024-03-01T10:00:00.6Z
+timestamptz(3) | iso_date_time | 2024-03-01T10:00:00.123Z | 2024-03-01T10:00:00.1234Z
+""")
+  void valueThatAColumnWouldRoundRefusesItsFile(
+      String column, String type, String kept, String rounded) {
+    administer(
+        "SET ROLE loader; CREATE SCHEMA %1$s; CREATE TABLE %1$s.t (amount %2$s)"
+            .formatted(rig.domain, column));
+    requireRefusalOfRounding(type, kept, rounded);
   }
 }

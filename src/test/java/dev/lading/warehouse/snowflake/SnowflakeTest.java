@@ -283,4 +283,12 @@ class SnowflakeTest extends CopyingContract implements TaskContract {
     options.putAll(changes);
     return Map.of("type", "jdbc", "options", options);
   }
+
+  @Test
+  void timeThatAColumnWouldRoundRefusesItsFile() {
+    rig.table("u", "", ID_AND_NAME).land("u_1.csv", "id,name", "1,a").load();
+    administer("CREATE TABLE @t (\"AMOUNT\" TIMESTAMP_NTZ(0))");
+
+    requireRefusalOfRounding("iso_date_time", "2024-03-01T10:00:00Z", "2024-03-01T10:00:00.6Z");
+  }
 }

@@ -25,7 +25,9 @@ final class Translation {
         estimated_size AS row_count, format('"{}"."{}"', schema_name, table_name) AS id
       FROM duckdb_tables();
       CREATE VIEW snowflake_columns AS SELECT * REPLACE (
-        CASE WHEN data_type LIKE 'DECIMAL%' THEN 'NUMBER' WHEN data_type LIKE 'TIMESTAMP%' THEN 'TIMESTAMP_LTZ'
+        if(data_type = 'TIMESTAMP_S', 0, 9) AS datetime_precision,
+        CASE WHEN data_type LIKE 'DECIMAL%' THEN 'NUMBER' WHEN data_type = 'TIMESTAMP_S' THEN 'TIMESTAMP_NTZ'
+        WHEN data_type LIKE 'TIMESTAMP%' THEN 'TIMESTAMP_LTZ'
         ELSE coalesce(MAP {'VARCHAR': 'TEXT', 'DOUBLE': 'FLOAT', 'BLOB': 'BINARY', 'JSON': 'VARIANT'}[data_type], data_type)
         END AS data_type) FROM information_schema.columns""";
 
@@ -40,6 +42,7 @@ final class Translation {
           "CURRENT_ROLE",
           "CONVERT_TIMEZONE",
           "DATEADD",
+          "TIMESTAMP_NTZ",
           "STRIP_NULL_VALUE");
   private static final Pattern CSV =
       Pattern.compile(

@@ -1,0 +1,70 @@
+package dev.lading.warehouse.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.lading.schema.DataType;
+import dev.lading.schema.DataType.Scalar;
+import dev.lading.warehouse.Replaced.Cell;
+import dev.lading.warehouse.Replaced.CutRow;
+import dev.lading.warehouse.Target;
+import java.time.Instant;
+import java.util.stream.Stream;
+
+/**
+ * Takes one row out of a table that has no key to find it by, but only its values.
+ *
+ * @param table its name, in SQL
+ */
+public record Retraction(Dialect dialect, String table, Target target, CutRow row) {
+  /** Where other rows have the same values, or none has, any guess might be wrong. */
+  public Condition condition() {
+    return new Condition(
+        new Step(
+            Step.Kind.CHECK,
+            "SELECT COUNT(*) - 1 FROM %s AS t WHERE %s".formatted(table, theRow()),
+            "find an unfinished row of " + target.table()),
+        "it was loaded while its writer had stalled within a record, and the row of that record"
+            + " cannot be told from others. Delete the file's earlier rows, take the file out of"
+            + " the incoming folder, and deliver it under a new name");
+  }
+
+  public Step removal() {
+    return new Step(
+        Step.Kind.REMOVES,
+        "DELETE FROM %s AS t WHERE %s".formatted(table, theRow()),
+        "write to " + target.table());
+  }
+
+  /** A condition that each row with the same values meets. */
+  public String isLike(String alias) {
+    return Stream.concat(
+            row.cells().stream().map(cell -> has(alias, cell)),
+            Stream.of(dialect.everyRow(alias, target.tableColumns(), target.design())))
+        .collect(joining(" AND "));
+  }
+
+  private String theRow() {
+    return dialect
+        .rowIdentity()
+        .filter(unused -> row.whole())
+        .map(
+            identity ->
+                "%1$s AND (%2$s) = (SELECT %2$s FROM %3$s AS t WHERE %1$s LIMIT 1)"
+                    .formatted(isLike("t"), identity, table))
+        .orElse(isLike("t"));
+  }
+
+  private String has(String alias, Cell cell) {
+    String column = alias + "." + dialect.quote(cell.column().name());
+    String value = cell.value();
+    DataType type = cell.column().type();
+    if (value == null) {
+      return column + " IS NULL";
+    }
+    return column
+        + " = "
+        + (type == Scalar.TIMESTAMP
+            ? dialect.instant(Instant.parse(value))
+            : Fitting.cast(dialect, dialect.text(value), Scalar.STRING, type));
+  }
+}
