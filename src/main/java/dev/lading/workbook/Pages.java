@@ -3,12 +3,17 @@ package dev.lading.workbook;
 import dev.lading.error.LadingException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.apache.poi.ss.SpreadsheetVersion;
 import org.apache.poi.ss.usermodel.Cell;
 import org.apache.poi.ss.usermodel.CellStyle;
@@ -32,6 +37,9 @@ final class Pages {
 
   /** Leaves room in a sheet's 31 characters for a number. */
   private static final int STEM_LENGTH = 25;
+
+  /** A zip has the local time of each entry. */
+  private static final LocalDateTime ENTRY_TIME = LocalDateTime.of(2000, 1, 1, 12, 0);
 
   private static final List<String> COMMON_TYPES =
       List.of(
@@ -89,9 +97,21 @@ final class Pages {
       Styles styles = styles(workbook);
       pages.forEach(page -> write(page, workbook.createSheet(page.name()), styles));
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      workbook.write(bytes);
+      try (ZipArchiveOutputStream zip = undated(bytes)) {
+        workbook.write(zip);
+      }
       return bytes.toByteArray();
     }
+  }
+
+  private static ZipArchiveOutputStream undated(OutputStream bytes) {
+    return new ZipArchiveOutputStream(bytes) {
+      @Override
+      public void putArchiveEntry(ZipArchiveEntry entry) throws IOException {
+        entry.setTime(ENTRY_TIME.atZone(ZoneId.systemDefault()).toInstant().toEpochMilli());
+        super.putArchiveEntry(entry);
+      }
+    };
   }
 
   private static Styles styles(Workbook workbook) {

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -251,6 +252,10 @@ class ToYamlTest {
     for (int repeat = 0; repeat < 2; repeat++) {
       assertThat(cli.run("xls2ymljob", "--files", "jobs.xlsx").out()).endsWith("Wrote 1 file.\n");
       assertThat(cli.run("yml2xls", "--job", "--xls", "back").out()).endsWith("Wrote 1 file.\n");
+    }
+
+    try (ZipFile zip = new ZipFile(book.toFile())) {
+      assertThat(zip.stream()).allMatch(entry -> entry.getTimeLocal().getYear() == 2000);
     }
 
     for (int number = 1; number <= 2; number++) {
