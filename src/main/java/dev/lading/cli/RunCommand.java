@@ -95,7 +95,8 @@ final class RunCommand implements Callable<Integer> {
       Script script = spec.script().orElse(null);
       LoadRequest request = request(manifest, spec, layers);
       if (ephemeral) {
-        Durability.check(request.project(), script == null ? List.of() : script.catalogs());
+        Durability.check(
+            request.project(), script == null ? List.of() : script.catalogs(), spec.transforms());
       }
       report =
           script == null

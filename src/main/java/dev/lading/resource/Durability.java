@@ -7,6 +7,7 @@ import dev.lading.project.Project;
 import dev.lading.project.ProjectRequest;
 import dev.lading.storage.Locations;
 import dev.lading.storage.routing.Stores;
+import dev.lading.transform.Outlets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,8 +39,9 @@ public final class Durability {
    * Refuses a project whose YAML or environment moves something off the root's volume.
    *
    * @param catalogs the names of the connections that SQL jobs may write to
+   * @param tasks those that run after the load
    */
-  public static void check(ProjectRequest request, List<String> catalogs) {
+  public static void check(ProjectRequest request, List<String> catalogs, List<String> tasks) {
     Project project = Project.open(new Stores(request.environment()), request);
     String root = project.root();
     require(root, "The inferred YAML", project.metadataFolder());
@@ -52,6 +54,14 @@ public final class Durability {
     project.domainNames().forEach(name -> uses.add(() -> connections(project, name)));
     catalogs.forEach(name -> uses.add(() -> project.connection(name).stream().toList()));
     uses.stream().flatMap(Durability::unlessBroken).forEach(each -> check(project, each));
+    if (!tasks.isEmpty()) {
+      unlessBroken(() -> List.of(Outlets.of(project, tasks))).forEach(each -> check(project, each));
+    }
+  }
+
+  private static void check(Project project, Outlets outlets) {
+    outlets.connections().forEach(connection -> check(project, connection));
+    outlets.paths().forEach(path -> require(project.root(), "A task's result", path));
   }
 
   private static void check(Project project, Connection connection) {
@@ -73,9 +83,9 @@ public final class Durability {
   }
 
   /** The run reports broken YAML, and goes on with the other domains. */
-  private static Stream<Connection> unlessBroken(Supplier<List<Connection>> connections) {
+  private static <T> Stream<T> unlessBroken(Supplier<List<T>> declared) {
     try {
-      return connections.get().stream();
+      return declared.get().stream();
     } catch (LadingException broken) {
       return Stream.empty();
     }

@@ -112,6 +112,32 @@ class RunCommandTest {
     assertThat(folder.resolve("jobs/landing/sales/orders.csv")).exists();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          transform/d/t.sl.yml      | task: {sink: {type: FS, path: ../out}}         | A task's result at
+          transform/d/t.sl.yml      | task: {sink: {connectionRef: a}}               | The DuckDB file at
+          transform/d/t.sl.yml      | task: {connectionRef: a}                       | The DuckDB file at
+          load/sales/_config.sl.yml | load: {metadata: {sink: {connectionRef: a}}}   | The DuckDB file at
+          """)
+  void norMayATaskOrADomainKeepThingsThere(String file, String yaml, String message)
+      throws IOException {
+    manifest("  transforms: [d.t]\n");
+    write(
+        "jobs/lake/metadata/application.sl.yml",
+        "application: {connectionRef: b, connections: {a: {type: DuckDB, options: {url: ../a.db}}, b: {type: DuckDB, options: {url: b.db}}}}");
+    write("jobs/lake/metadata/transform/d/t.sql", "SELECT 1 AS one");
+    write("jobs/lake/metadata/" + file, "version: 1\n" + yaml);
+
+    assertThat(run("--ephemeral").exitStatus()).isEqualTo(2);
+    assertThat(summary().error()).startsWith(message);
+
+    Files.delete(folder.resolve("jobs/lake/metadata/" + file));
+    assertThat(run("--ephemeral").exitStatus()).isZero();
+  }
+
   @Test
   void aRelativeDuckDbFileIsBelowTheRoot() throws IOException {
     manifest("  connection: {type: DuckDB, options: {url: own.db}}\n");
