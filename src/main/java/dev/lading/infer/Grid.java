@@ -84,9 +84,12 @@ record Grid(List<List<String>> rows) {
   /** Whether such a row is a record, since other records have one of its values. */
   boolean isRecordOfWords(int row) {
     List<String> cells = rows.get(row);
-    // One that starts as it does may be the header again.
+    // One that starts as it does, or as a file does, may be the header again.
     List<List<String>> others =
-        block(row).stream().filter(other -> !other.get(0).equals(cells.get(0))).toList();
+        block(row).stream()
+            .filter(
+                other -> !other.get(0).equals(cells.get(0)) && !other.get(0).startsWith("\uFEFF"))
+            .toList();
     return looksLikeThoseBelow(row)
         && IntStream.range(1, cells.size())
             .anyMatch(column -> Cells.column(others, column).contains(cells.get(column)));

@@ -404,6 +404,13 @@ class MessyFilesTest extends SiteTest {
   }
 
   @Test
+  void headerOfWordsStaysOneWhereExportsWithByteOrderMarksWereJoined() {
+    site.deliver("t.csv", "\uFEFFName,City\nAnn,Rome\n\uFEFFName,City\nCy,Bern\n").load();
+
+    assertThat(site.table("t")).containsExactly("Ann|Rome", "Cy|Bern");
+  }
+
+  @Test
   void headerThatLooksLikeARecordIsNamedInTheReport() {
     String rows = "Bob,Rome\nCy,Oslo\n";
 
