@@ -51,6 +51,19 @@ public record Rules(
         attributes, metadata.withSourceFileColumn(), zone, allOrNothing, filter, masks);
   }
 
+  /** Has no file change the attributes. */
+  public Rules withoutEvolution() {
+    return isStarlakes()
+        ? this
+        : new Rules(
+            attributes,
+            metadata.withEvolution(Evolution.STRICT),
+            zone,
+            allOrNothing,
+            filter,
+            masks);
+  }
+
   /** The columns of the checked rows, in order. */
   public List<Column> columns() {
     List<Column> columns = new ArrayList<>(stored());

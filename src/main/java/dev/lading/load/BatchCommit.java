@@ -143,14 +143,16 @@ final class BatchCommit {
             && !definition.isToInfer()
             && !kept.stream().allMatch(file -> Replays.isReplay(name(file)));
     Set<String> withRows = names(plan);
+    List<Column> columns =
+        !plan.sources().isEmpty() || empties ? delivery.storedColumns(plan) : List.of();
     return destination.writing.target(
-        !plan.sources().isEmpty() || empties ? delivery.storedColumns(plan) : List.of(),
+        columns,
         new Replaced(
             kept.stream()
                 .filter(file -> file.replaces() && (mayEmpty || withRows.contains(name(file))))
                 .map(BatchCommit::name)
                 .toList(),
-            kept.stream().flatMap(file -> cut.rowsOf(file).stream()).toList()),
+            kept.stream().flatMap(file -> cut.rowsOf(file, columns).stream()).toList()),
         sequence);
   }
 

@@ -26,18 +26,21 @@ import java.util.List;
  * Mostly there are none, since such a record is a reject unless it was cut in its last field.
  */
 record CutRecords(Definition definition, Rules rules, Session session, Scratch scratch) {
-  List<CutRow> rowsOf(Accepted file) {
+  /** Their values in the {@code stored} columns, which a warehouse's own scripts may add to. */
+  List<CutRow> rowsOf(Accepted file, List<Column> stored) {
     Source cut = file.cut();
     if (cut == null) {
       return List.of();
     }
-    Batch batch = definition.batch(List.of(file.withSource(cut)), rules, scratch);
+    // That load has widened what it would. On its own, one of its strays would widen more.
+    Batch batch =
+        definition.batch(List.of(file.withSource(cut)), rules.withoutEvolution(), scratch);
     while (true) {
       Plan plan = batch.plan();
       try {
         List<CutRow> found = new ArrayList<>();
         for (Rows rows : plan.rows()) {
-          rows.writeWith(query -> read(query, plan.columns(), found));
+          rows.writeWith(query -> read(query, plan.columns(), stored, found));
         }
         return found;
       } catch (Rows.UnprovedException e) {
@@ -46,8 +49,11 @@ record CutRecords(Definition definition, Rules rules, Session session, Scratch s
     }
   }
 
-  private long read(String query, List<Column> columns, List<CutRow> found) {
-    List<Column> telling = columns.stream().filter(this::isTelling).toList();
+  private long read(String query, List<Column> columns, List<Column> stored, List<CutRow> found) {
+    List<Column> telling =
+        columns.stream()
+            .filter(column -> isTelling(column) && Column.find(stored, column.name()).isPresent())
+            .toList();
     List<String> select = new ArrayList<>();
     for (Column column : telling) {
       select.add(Sql.name(column.name()) + (column.type() == Scalar.TIMESTAMP ? "" : "::VARCHAR"));
@@ -57,7 +63,7 @@ record CutRecords(Definition definition, Rules rules, Session session, Scratch s
         session.query(
             "SELECT %s FROM (%s)"
                 .formatted(String.join(", ", select), Local.renamed(query, columns)),
-            row -> new CutRow(cells(row, telling), telling.equals(columns)));
+            row -> new CutRow(cells(row, telling), telling.size() == stored.size()));
     found.addAll(rows);
     return rows.size();
   }

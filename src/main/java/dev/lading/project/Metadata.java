@@ -89,6 +89,10 @@ public record Metadata(
     return with("sourceFileColumn", true);
   }
 
+  public Metadata withEvolution(Evolution other) {
+    return with("evolution", other);
+  }
+
   Metadata with(String key, @Nullable Object value) {
     return Records.with(this, key, value);
   }

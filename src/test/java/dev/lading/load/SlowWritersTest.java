@@ -167,6 +167,19 @@ class SlowWritersTest extends SiteTest {
     assertThat(site.table("t")).hasSize(3);
   }
 
+  @Test
+  void cutRecordThatWasAStrayIsNotTakenForARow() throws IOException {
+    site.application("settle: 0ms")
+        .write(
+            "metadata/load/d/t.sl.yml",
+            "table: {name: t, pattern: t.csv, metadata: {separator: ',', evolution: widen}, attributes: [{name: id, type: long}, {name: amount, type: long}]}");
+    site.deliver("t.csv", "id,amount\n" + "1,1\n".repeat(300) + "2,5a").load();
+    Files.writeString(file("archive"), "b\n3,7\n", APPEND);
+    site.load();
+
+    assertThat(site.table("t")).hasSize(302).contains("2|5ab", "3|7");
+  }
+
   private void declare(String table, String attributes) {
     site.write(
         "metadata/load/d/" + table + ".sl.yml",

@@ -254,6 +254,32 @@ public abstract class WarehouseContract {
   }
 
   @Test
+  void rowOfACutRecordIsFoundInAColumnThatItsEndWidens() throws IOException {
+    rig.settings("settle: 0ms")
+        .table("t", "evolution: widen", "{name: id, type: long}, {name: code, type: long}");
+    rig.write("datasets/incoming/" + rig.domain + "/t_1.csv", "id,code\n1,7\n2,0").load();
+    Files.writeString(rig.in("archive", "t_1.csv"), "07\n", APPEND);
+
+    assertThat(rig.load().rowsRemoved()).isOne();
+    assertThat(rig.rows("SELECT id FROM @t ORDER BY id")).containsExactly("1", "2");
+  }
+
+  @Test
+  void rowOfACutRecordIsFoundWithoutAFieldThatOnlyAScriptReads() throws IOException {
+    rig.settings("settle: 0ms")
+        .table(
+            "t",
+            "loader: native",
+            "{name: id, type: long}, {name: name, ignore: true}, {name: loud, type: string, script: UPPER(name)}");
+    rig.write("datasets/incoming/" + rig.domain + "/t_1.csv", "id,name\n1,bo\n2,a").load();
+    Files.writeString(rig.in("archive", "t_1.csv"), "nn\n", APPEND);
+
+    rig.load();
+
+    assertThat(rig.rows("SELECT id, loud FROM @t ORDER BY id")).containsExactly("1,BO", "2,ANN");
+  }
+
+  @Test
   void rowOfACutRecordThatIsNoLongerThereRefusesItsFile() throws IOException {
     rig.settings("settle: 0ms")
         .table("t", "", ID_AND_NAME, "postsql: ['UPDATE @t SET name = UPPER(name) WHERE TRUE']");

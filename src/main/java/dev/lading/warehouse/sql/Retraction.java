@@ -2,6 +2,7 @@ package dev.lading.warehouse.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.warehouse.Replaced.Cell;
@@ -61,10 +62,13 @@ public record Retraction(Dialect dialect, String table, Target target, CutRow ro
     if (value == null) {
       return column + " IS NULL";
     }
-    return column
-        + " = "
-        + (type == Scalar.TIMESTAMP
+    String loaded =
+        type == Scalar.TIMESTAMP
             ? dialect.instant(Instant.parse(value))
-            : Fitting.cast(dialect, dialect.text(value), Scalar.STRING, type));
+            : Fitting.cast(dialect, dialect.text(value), Scalar.STRING, type);
+    // This very batch may have widened the column.
+    DataType now =
+        Column.find(target.columns(), cell.column().name()).map(Column::type).orElse(type);
+    return column + " = " + Fitting.cast(dialect, loaded, type, now);
   }
 }
