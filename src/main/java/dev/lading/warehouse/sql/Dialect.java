@@ -143,6 +143,11 @@ public interface Dialect {
     return "TRUE";
   }
 
+  /** The type that differs from one of the {@link CoarseColumns} only in that it does not round. */
+  default String unrounded(String coarse, DataType nearest) {
+    return type(nearest);
+  }
+
   /** What tells the row {@code t} from an equal one within a statement, as a select list. */
   default Optional<String> rowIdentity() {
     return Optional.empty();

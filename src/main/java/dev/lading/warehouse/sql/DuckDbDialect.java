@@ -54,6 +54,16 @@ public record DuckDbDialect(String database) implements Dialect {
     return "regexp_full_match(" + value + ", " + text(regex) + ")";
   }
 
+  /** The other parts of a nested type stay, since they may spell a value in their own way. */
+  @Override
+  public String unrounded(String coarse, DataType nearest) {
+    return nearest == DataType.Scalar.TIMESTAMP
+        ? type(nearest)
+        : coarse
+            .replaceAll("(?<![^ ])FLOAT(?=$|[,)\\[])", "DOUBLE")
+            .replaceAll("(?<![^ ])TIMESTAMP_M?S(?=$|[,)\\[])", "TIMESTAMP");
+  }
+
   @Override
   public Optional<String> rowIdentity() {
     return Optional.of("t.rowid");

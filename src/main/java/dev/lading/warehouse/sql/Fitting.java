@@ -73,8 +73,19 @@ final class Fitting {
     return new Fitting(backend, target, Optional.empty(), false);
   }
 
-  boolean creates() {
+  private boolean creates() {
     return drops || live.orElse(List.of()).isEmpty();
+  }
+
+  /** The stored columns that the table has already, and whose types stay as they are. */
+  List<Column> unchanged() {
+    Map<String, DataType> before = new TreeMap<>();
+    if (!creates()) {
+      live.orElseThrow().forEach(column -> before.put(column.name(), column.type()));
+    }
+    return stored().columns().stream()
+        .filter(column -> column.type().equals(before.get(column.name())))
+        .toList();
   }
 
   /** Whether there is no table, and no reload to bring back the rows that its ledger tells of. */

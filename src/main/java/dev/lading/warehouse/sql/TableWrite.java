@@ -28,7 +28,7 @@ final class TableWrite {
     this.stored = fitting.stored();
     this.hooks = hooks;
     this.transaction = transaction;
-    this.coarse = CoarseColumns.of(backend, stored, !fitting.creates());
+    this.coarse = CoarseColumns.of(backend, stored, fitting.unchanged());
     this.strategies =
         new Strategies(
             dialect,
@@ -100,7 +100,7 @@ final class TableWrite {
       written = true;
       if (source != null) {
         coarse.conditions(source).forEach(this::require);
-        run(strategies.writing(source, Instant.now()));
+        run(strategies.writing(coarse.asStored(source), Instant.now()));
       }
       run(hooks.afterWrite());
       run(hooks.checks());

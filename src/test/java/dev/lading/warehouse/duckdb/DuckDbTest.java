@@ -193,15 +193,66 @@ TIMESTAMP_MS | iso_date_time | 2024-03-01T10:00:00.123Z | 2024-03-01T10:00:00.12
   @Test
   void nestedValueThatAColumnWouldRoundRefusesItsFile() {
     create("place STRUCT(name VARCHAR, height FLOAT[])");
-    rig.write(
-        "metadata/load/" + rig.domain + "/t.sl.yml",
-        "table: {name: t, pattern: 't.*', metadata: {format: JSON}, attributes: [{name: place, attributes: [{name: name}, {name: height, type: double, array: true}]}]}");
+    declareJson(
+        "{name: place, attributes: [{name: name}, {name: height, type: double, array: true}]}");
     String record = "{\"place\": {\"name\": \"it's, {a}\", \"height\": [%s, null]}}";
     rig.land("t_1.json", record.formatted("0.1"))
         .land("t_2.json", record.formatted("3.14159265358979"));
 
     assertThat(rig.attempt().exitStatus()).isEqualTo(3);
     assertThat(rig.rows("SELECT place.height[1] FROM @t")).containsExactly("0.1");
+  }
+
+  @Test
+  void structThatGainsAFieldNoLongerRounds() {
+    create("place STRUCT(height FLOAT)");
+    declareJson("{name: place, attributes: [{name: height, type: double}, {name: name}]}");
+
+    rig.land("t_1.json", "{\"place\": {\"height\": 3.14159265358979, \"name\": \"a\"}}").load();
+
+    assertThat(rig.rows("SELECT place.height, place.name FROM @t"))
+        .containsExactly("3.14159265358979,a");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+"""
+MAP(VARCHAR, FLOAT) | type: variant | {"height": %s, "width": 1}
+STRUCT(height FLOAT, opens TIME) | attributes: [{name: height, type: double}, {name: opens}] | {"height": %s, "opens": "10:00"}
+""")
+  void onlyRoundingRefusesANestedValueThatItsColumnSpellsInAnotherWay(
+      String column, String attribute, String value) {
+    create("place " + column);
+    declareJson("{name: place, " + attribute + "}");
+    String record = "{\"place\": " + value + "}";
+    rig.land("t_1.json", record.formatted("0.1"))
+        .land("t_2.json", record.formatted("3.14159265358979"));
+
+    assertThat(rig.attempt().exitStatus()).isEqualTo(3);
+    assertThat(rig.rows("SELECT place['height'] FROM @t")).containsExactly("0.1");
+  }
+
+  @Test
+  void upsertFindsAKeyThatItsColumnHoldsOnlyAsItPrints() {
+    create("id FLOAT, name VARCHAR");
+    rig.table(
+        "t",
+        "writeStrategy: {type: UPSERT_BY_KEY, key: [id]}",
+        "{name: id, type: double}, {name: name}");
+    rig.land("t_1.csv", "id,name", "0.1,a").load();
+
+    rig.land("t_2.csv", "id,name", "0.1,b").load();
+
+    assertThat(rig.rows("FROM @t")).containsExactly("0.1,b");
+  }
+
+  private void declareJson(String attributes) {
+    rig.write(
+        "metadata/load/" + rig.domain + "/t.sl.yml",
+        "table: {name: t, pattern: 't.*', metadata: {format: JSON}, attributes: [%s]}"
+            .formatted(attributes));
   }
 
   private void create(String columns) {
