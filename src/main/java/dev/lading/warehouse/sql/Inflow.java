@@ -6,6 +6,7 @@ import dev.lading.error.Fault;
 import dev.lading.error.LadingException;
 import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
+import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.Local;
 import dev.lading.warehouse.Originals;
@@ -14,6 +15,9 @@ import dev.lading.warehouse.TableLoad;
 import dev.lading.warehouse.Target;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,11 +64,7 @@ final class Inflow {
       write.clear();
     } else if (backend.mode() == Backend.Mode.EXCLUSIVE && rows.storedCount().isPresent()) {
       // The warehouse is the engine's own database, and they are the whole of the load.
-      return rows.writeWith(
-          query ->
-              take(
-                  "(" + Local.renamed(query, target.columns()) + ")",
-                  rows.storedCount().getAsLong()));
+      return rows.writeWith(query -> readInPlace(query, rows.storedCount().getAsLong()));
     } else if (stage == null) {
       stage = newStage(uploaded(stored));
       source = retyped(dialect, dialect.table(stage), uploaded(stored), stored);
@@ -122,6 +122,27 @@ final class Inflow {
     RecipeRows made =
         new RecipeRows(backend, stages, recipe, Recipe.ORDER, relation, count).computed();
     return take(made.winners(), made.count());
+  }
+
+  /** Text that the strategy compares gets its column's type, which may be one that Lading lacks. */
+  private long readInPlace(String query, long count) {
+    take("(" + Local.renamed(query, target.columns()) + ")", count);
+    Target into = fitting.stored();
+    Set<String> compared = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    compared.addAll(into.strategy().key());
+    compared.addAll(into.design().sink().partition());
+    Optional.ofNullable(into.strategy().timestamp()).ifPresent(compared::add);
+    List<String> select = new ArrayList<>();
+    for (Column column : stored) {
+      String name = dialect.quote(column.name());
+      select.add(
+          column.type() == Scalar.STRING && compared.contains(column.name())
+              ? "cast_to_type(%1$s, (SELECT t.%1$s FROM %2$s AS t LIMIT 0)) AS %1$s"
+                  .formatted(name, dialect.table(target.table()))
+              : name);
+    }
+    source = "(SELECT %s FROM %s AS n)".formatted(String.join(", ", select), source);
+    return count;
   }
 
   private long take(String relation, long count) {

@@ -293,6 +293,20 @@ STRUCT(height FLOAT, opens TIME) | attributes: [{name: height, type: double}, {n
   }
 
   @Test
+  void upsertComparesVersionsOfATypeThatLadingLacks() {
+    create("id VARCHAR, version HUGEINT");
+    rig.table(
+        "t",
+        "writeStrategy: {type: UPSERT_BY_KEY_AND_TIMESTAMP, key: [id], timestamp: version}",
+        "{name: id}, {name: version}");
+    rig.land("t_1.csv", "id,version", "a,9", "b,10").load();
+
+    rig.land("t_2.csv", "id,version", "a,10", "b,9").load();
+
+    assertThat(rig.rows("FROM @t ORDER BY id")).containsExactly("a,10", "b,10");
+  }
+
+  @Test
   void upsertFindsKeysOfATypeThatLadingLacks() {
     create("id UUID, name VARCHAR");
     String id = "0e984725-c51c-4bf4-9960-e1c80e27aba0";
