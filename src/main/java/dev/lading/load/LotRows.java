@@ -5,6 +5,7 @@ import dev.lading.engine.Rows;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
+import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
 import dev.lading.warehouse.Local;
 import dev.lading.warehouse.Recipe;
@@ -73,6 +74,9 @@ final class LotRows {
 
   /** The rows that a recipe with no steps leaves standing. */
   Rows winners(Recipe recipe) {
+    if (recipe.inTurns() && recipe.reduced().strategy().type() == WriteStrategy.Type.OVERWRITE) {
+      return lastFile(recipe);
+    }
     String query =
         new Winners(DIALECT, recipe.reduced())
             .losers(
@@ -82,12 +86,25 @@ final class LotRows {
                 "lading_turn DESC, lading_row DESC");
     Path losers = scratch.newFile();
     long lost = write(query, losers, share -> {});
-
     String without =
         lost == 0 ? "" : " ANTI JOIN " + reader(List.of(losers)) + " USING (lading_row)";
     return Rows.stored(
         "SELECT %s FROM %s AS r%s".formatted(DIALECT.list(recipe.inputs()), numbered(), without),
         count - lost);
+  }
+
+  /** A join would not keep the order of its rows. */
+  private Rows lastFile(Recipe recipe) {
+    String last =
+        "SELECT %s FROM %s ORDER BY lading_turn DESC LIMIT 1".formatted(file(), ordered());
+    String name = session.query(last, row -> row.getString(1)).stream().findAny().orElse("");
+    String rows = " FROM %s WHERE %s = %s".formatted(numbered(), file(), Sql.text(name));
+    return Rows.stored(
+        "SELECT " + DIALECT.list(recipe.inputs()) + rows, session.count("SELECT count(*)" + rows));
+  }
+
+  private String file() {
+    return Sql.name(columns.get(columns.size() - 1).name());
   }
 
   private long write(String query, Path file, DoubleConsumer progress) {
@@ -114,8 +131,7 @@ final class LotRows {
             .mapToObj(turn -> List.of(files.get(turn), Integer.toString(turn)))
             .toList();
     return "(SELECT r.*, f.turn::BIGINT AS lading_turn FROM %s AS r JOIN (%s) AS f(name, turn) ON r.%s = f.name)"
-        .formatted(
-            numbered(), Sql.rows(turns, 2), Sql.name(columns.get(columns.size() - 1).name()));
+        .formatted(numbered(), Sql.rows(turns, 2), file());
   }
 
   private static String reader(List<Path> files) {

@@ -293,6 +293,16 @@ STRUCT(height FLOAT, opens TIME) | attributes: [{name: height, type: double}, {n
   }
 
   @Test
+  void lastOfSeveralSnapshotsKeepsTheOrderOfItsRows() {
+    String rows = IntStream.range(0, 600_000).mapToObj(Integer::toString).collect(joining("\n"));
+    rig.table("t", "writeStrategy: {type: OVERWRITE}", "{name: id, type: long}");
+
+    rig.land("t_1.csv", "id", "7").land("t_2.csv", "id", rows).load();
+
+    assertThat(rig.rows("SELECT count(*) FROM @t WHERE id = rowid")).containsExactly("600000");
+  }
+
+  @Test
   void upsertComparesVersionsOfATypeThatLadingLacks() {
     create("id VARCHAR, version HUGEINT");
     rig.table(
