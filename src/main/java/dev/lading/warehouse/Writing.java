@@ -10,10 +10,14 @@ import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.schema.TableName;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** How a table is written, whatever its rows come from. */
 public record Writing(TableName table, WriteStrategy strategy, TableDesign design, Hooks hooks) {
+  private static final Pattern WORKING_NAME =
+      Pattern.compile("(?i)lading_(turn|row|file|first|lasts)");
+
   /** Fills in what the project decides, and refuses a strategy that lacks what it needs. */
   public static Writing of(
       TableName table, WriteStrategy declared, TableDesign design, Hooks hooks, Settings settings) {
@@ -38,6 +42,9 @@ public record Writing(TableName table, WriteStrategy strategy, TableDesign desig
 
   /** For rows with these columns, among which those that the strategy names must be. */
   public Target target(List<Column> columns, Replaced replaced, long sequence) {
+    if (strategy.type() != WriteStrategy.Type.APPEND) {
+      columns.forEach(Writing::refuseWorkingName);
+    }
     if (!columns.isEmpty() && isKeyed()) {
       strategy.key().forEach(name -> require(columns, name, "writeStrategy.key"));
       if (strategy.timestamp() != null) {
@@ -60,6 +67,14 @@ public record Writing(TableName table, WriteStrategy strategy, TableDesign desig
                     || !(column.name().equalsIgnoreCase(strategy.startTs())
                         || column.name().equalsIgnoreCase(strategy.endTs())))
         .toList();
+  }
+
+  private static void refuseWorkingName(Column column) {
+    if (WORKING_NAME.matcher(column.name()).matches()) {
+      throw LadingException.configuration(
+          "Lading uses the name %s while it chooses rows. Give that column a rename."
+              .formatted(column.name()));
+    }
   }
 
   private boolean isKeyed() {

@@ -327,4 +327,15 @@ STRUCT(height FLOAT, opens TIME) | attributes: [{name: height, type: double}, {n
 
     assertThat(rig.rows("FROM @t")).containsExactly(id + ",b");
   }
+
+  @Test
+  void columnThatAMergeWouldTakeForItsOwnIsRefused() {
+    rig.table(
+        "t", "writeStrategy: {type: UPSERT_BY_KEY, key: [id]}", "{name: id}, {name: lading_turn}");
+
+    Report report = rig.land("t_1.csv", "id,lading_turn", "1,2").attempt();
+
+    assertThat(report.exitStatus()).isEqualTo(2);
+    assertThat(report.problems().get(0).message()).contains("lading_turn", "rename");
+  }
 }
