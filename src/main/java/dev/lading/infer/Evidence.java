@@ -192,12 +192,12 @@ public final class Evidence {
 
   /**
    * Whether there is reason to take such points for thousands marks. A writer of fractions that
-   * keeps the zeros of 12.500 would not write 999 with none.
+   * keeps the zeros of 12.500 would not write 999 with none, though it may write 0.
    */
   public boolean mayGroupByPoints() {
     boolean unlikeFractions =
         scalars.underPoint.padded
-            && scalars.unmarked.count > 0
+            && scalars.unmarked.integerDigits > 0
             && scalars.unmarked.integerDigits < 4;
     return (unlikeFractions || (parent != null && parent.suspectsCommas)) && hasUnprovedPoints();
   }

@@ -2,6 +2,7 @@ package dev.lading.infer;
 
 import static dev.lading.infer.Cells.isBlank;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -81,7 +82,7 @@ record Grid(List<List<String>> rows) {
                         .anyMatch(value -> startKind(value) == startKind(cells.get(column))));
   }
 
-  /** Whether such a row is a record, since other records have one of its values. */
+  /** Whether such a row is a record, since several have one of its values. One may by chance. */
   boolean isRecordOfWords(int row) {
     List<String> cells = rows.get(row);
     // One that starts as it does, or as a file does, may be the header again.
@@ -92,7 +93,9 @@ record Grid(List<List<String>> rows) {
             .toList();
     return looksLikeThoseBelow(row)
         && IntStream.range(1, cells.size())
-            .anyMatch(column -> Cells.column(others, column).contains(cells.get(column)));
+            .anyMatch(
+                column ->
+                    Collections.frequency(Cells.column(others, column), cells.get(column)) > 1);
   }
 
   private static int startKind(String cell) {

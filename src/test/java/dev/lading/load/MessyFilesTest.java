@@ -397,10 +397,12 @@ class MessyFilesTest extends SiteTest {
   }
 
   @Test
-  void firstRowOfWordsIsARecordIfItsColumnHasOneOfThemAgain() {
-    site.deliver("t.csv", "Ann,Paris,red\nBob,Rome,blue\nCy,Oslo,red\n").load();
+  void firstRowOfWordsIsARecordIfItsColumnHasOneOfThemOften() {
+    site.deliver("t.csv", "Ann,Paris,red\nBob,Rome,blue\nCy,Oslo,red\nDi,Bern,red\n").load();
+    site.deliver("u.csv", "column,about\nid,key\nnote,about\n").load();
 
-    assertThat(site.table("t")).hasSize(3).contains("Ann|Paris|red");
+    assertThat(site.table("t")).hasSize(4).contains("Ann|Paris|red");
+    assertThat(site.table("u")).containsExactly("id|key", "note|about");
   }
 
   @Test

@@ -36,6 +36,7 @@ class ThousandsDotsTest extends SiteTest {
           ';' | 1.234  | 1.000.000| 1234
           ',' | 12.500 | 1000     | 12.500
           ',' | 1.234  | 5        | 1.234
+          ',' | 1.250  | 0        | 1.250
           """)
   void areReadAsTheirColumnShows(String separator, String first, String second, String meant) {
     site.deliver("t.csv", file(separator, first, second)).load();
