@@ -23,8 +23,10 @@ public final class Buffers {
 
   private Buffers() {}
 
-  static String forCsv(List<Path> files) {
-    return option("buffer_size", files);
+  /** Lines say nothing of rows whose cells have line breaks. */
+  static String forCsv(List<Path> files, List<List<String>> sample) {
+    long broken = sample.stream().flatMap(List::stream).filter(cell -> cell.contains("\n")).count();
+    return broken > (TOLERANCE - 1) * sample.size() ? "" : option("buffer_size", files);
   }
 
   static String forJson(List<Path> files) {

@@ -56,7 +56,8 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
   }
 
   private Scan scan(List<Path> files) throws IOException {
-    List<Plain> spellings = PlainCells.of(shape, rules, sample(files.get(0)), 0);
+    List<List<String>> sample = sample(files.get(0));
+    List<Plain> spellings = PlainCells.of(shape, rules, sample, 0);
     List<Column> fields = new ArrayList<>();
     List<String> select = new ArrayList<>();
     for (int place = 0; place < spellings.size(); place++) {
@@ -67,7 +68,7 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
       }
     }
     Skimmer skimmer = DelimitedGrammar.skimmer(shape, spellings);
-    String query = "SELECT " + String.join(", ", select) + ", " + from(files, spellings);
+    String query = "SELECT " + String.join(", ", select) + ", " + from(files, sample, spellings);
     return new Scan(query, fields, true, () -> Rows.Audit.of(skimmer.count(files)));
   }
 
@@ -87,7 +88,8 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
     return spelling.clock() == Plain.Clock.UTC ? Sql.instantInUtc(cell) : rules.instantOf(cell);
   }
 
-  private String from(List<Path> files, List<Plain> spellings) throws IOException {
+  private String from(List<Path> files, List<List<String>> sample, List<Plain> spellings)
+      throws IOException {
     long bytes = 0;
     for (Path file : files) {
       bytes += Files.size(file);
@@ -116,7 +118,7 @@ record DelimitedScan(DelimitedShape shape, Rules rules, Scratch scratch) {
             spellings.stream().anyMatch(PlainCells::hasComma) ? "," : ".",
             merge ? "place: 'INTEGER', " : "",
             columns,
-            Buffers.forCsv(files));
+            Buffers.forCsv(files, sample));
   }
 
   /** The first whole rows of a file. */

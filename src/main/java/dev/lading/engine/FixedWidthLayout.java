@@ -71,7 +71,11 @@ record FixedWidthLayout(List<Span> spans, boolean header) implements Layout {
         header = false, delim = '\u0001\u0002', quote = '', escape = '', \
         columns = {line: 'VARCHAR'}%s) WHERE regexp_matches(line, '[^ ]')"""
             .formatted(
-                fields, Scan.FILE, Sql.texts(files), Scan.PLAIN_FILES, Buffers.forCsv(files));
+                fields,
+                Scan.FILE,
+                Sql.texts(files),
+                Scan.PLAIN_FILES,
+                Buffers.forCsv(files, List.of()));
     List<Column> columns =
         spans.stream().map(span -> new Column(span.name(), Scalar.STRING)).toList();
     return Optional.of(new Scan(query, columns, true, () -> Rows.Audit.FAITHFUL));
