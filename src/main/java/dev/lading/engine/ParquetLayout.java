@@ -27,7 +27,7 @@ record ParquetLayout(Session session, List<Field> fields) implements Layout {
 
   static ParquetLayout of(Path file, Session session) throws IOException {
     try (ParquetFile parquet = new ParquetFile(file, session)) {
-      String describe = "DESCRIBE FROM " + reader(List.of(parquet.path()));
+      String describe = "DESCRIBE FROM " + Sql.parquet(List.of(parquet.path()));
       return new ParquetLayout(
           session, parquet.query(describe, row -> new Field(row.getString(1), row.getString(2))));
     }
@@ -65,7 +65,7 @@ record ParquetLayout(Session session, List<Field> fields) implements Layout {
 
   long rows(Path file) throws IOException {
     try (ParquetFile parquet = new ParquetFile(file, session)) {
-      String count = "SELECT count(*) FROM " + reader(List.of(parquet.path()));
+      String count = "SELECT count(*) FROM " + Sql.parquet(List.of(parquet.path()));
       return parquet.query(count, row -> row.getLong(1)).get(0);
     }
   }
@@ -140,10 +140,9 @@ record ParquetLayout(Session session, List<Field> fields) implements Layout {
   }
 
   private String relation(List<Path> files) {
-    return reader(files) + " AS records(" + Scan.fields(fields.size()).replace("c", "pc") + ")";
-  }
-
-  private static String reader(List<Path> files) {
-    return "read_parquet([" + Sql.texts(files) + "], hive_partitioning = false)";
+    return Sql.parquet(files)
+        + " AS records("
+        + Scan.fields(fields.size()).replace("c", "pc")
+        + ")";
   }
 }

@@ -60,7 +60,7 @@ final class Spools {
     }
     List<Column> columns = parts.get(0).rules().columns();
     String query =
-        "SELECT %s FROM read_parquet([%s], hive_partitioning = false) AS spooled(%s)"
+        "SELECT %s FROM %s AS spooled(%s)"
             .formatted(
                 IntStream.range(0, columns.size())
                     .mapToObj(
@@ -69,7 +69,7 @@ final class Spools {
                                 + " AS "
                                 + Sql.name(columns.get(index).name()))
                     .collect(joining(", ")),
-                Sql.texts(
+                Sql.parquet(
                     parts.stream().map(part -> requireNonNull(done.get(new Key(part)))).toList()),
                 Scan.fields(columns.size()));
     return List.of(

@@ -26,6 +26,11 @@ public final class Sql {
     return items.stream().map(item -> text(item.toString())).collect(joining(", "));
   }
 
+  /** Reads Parquet files, and takes no folder's name for a column. */
+  public static String parquet(Collection<?> files) {
+    return "read_parquet([" + texts(files) + "], hive_partitioning = false)";
+  }
+
   /** A list of texts and NULLs as one literal, which thousands of them parse far faster as. */
   public static String list(List<?> items) {
     List<Value> values =

@@ -87,7 +87,7 @@ final class LotRows {
     Path losers = scratch.newFile();
     long lost = write(query, losers, share -> {});
     String without =
-        lost == 0 ? "" : " ANTI JOIN " + reader(List.of(losers)) + " USING (lading_row)";
+        lost == 0 ? "" : " ANTI JOIN " + Sql.parquet(List.of(losers)) + " USING (lading_row)";
     return Rows.stored(
         "SELECT %s FROM %s AS r%s".formatted(DIALECT.list(recipe.inputs()), numbered(), without),
         count - lost);
@@ -118,7 +118,7 @@ final class LotRows {
   private String numbered() {
     String query =
         "SELECT *, (file_index::BIGINT << 40) + file_row_number AS lading_row FROM "
-            + reader(parts);
+            + Sql.parquet(parts);
     return "(" + Local.renamed(query, columns) + ")";
   }
 
@@ -132,9 +132,5 @@ final class LotRows {
             .toList();
     return "(SELECT r.*, f.turn::BIGINT AS lading_turn FROM %s AS r JOIN (%s) AS f(name, turn) ON r.%s = f.name)"
         .formatted(numbered(), Sql.rows(turns, 2), file());
-  }
-
-  private static String reader(List<Path> files) {
-    return "read_parquet([" + Sql.texts(files) + "], hive_partitioning = false)";
   }
 }

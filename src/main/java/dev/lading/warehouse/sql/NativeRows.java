@@ -120,11 +120,7 @@ final class NativeRows {
     List<Path> files = originals.files().stream().map(file -> file.content().plain()).toList();
     try (Scratch scratch = Scratch.create()) {
       Path joined = scratch.newFile();
-      Local.toParquet(
-          backend.session(),
-          "FROM read_parquet([" + Sql.texts(files) + "], hive_partitioning = false)",
-          joined,
-          share -> {});
+      Local.toParquet(backend.session(), "FROM " + Sql.parquet(files), joined, share -> {});
       backend.load(
           stage,
           cells,
