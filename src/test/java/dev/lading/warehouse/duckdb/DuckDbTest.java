@@ -29,6 +29,11 @@ public class DuckDbTest extends WarehouseContract implements TaskContract {
         "type", "jdbc", "options", Map.of("url", "jdbc:duckdb:" + folder.resolve("test.db")));
   }
 
+  static Map<String, Object> withPreActions(Path file, String sql) {
+    return Map.of(
+        "type", "jdbc", "options", Map.of("url", "jdbc:duckdb:" + file, "preActions", sql));
+  }
+
   @Override
   protected Map<String, Object> connection() {
     return in(folder);
@@ -267,13 +272,11 @@ STRUCT(height FLOAT, opens TIME) | attributes: [{name: height, type: double}, {n
 
   @Test
   void lastRowOfAKeyWinsAcrossRowGroupsWhateverThePreActionsSay() {
-    Map<String, String> options =
-        Map.of(
-            "url",
-            "jdbc:duckdb:" + folder.resolve("test.db"),
-            "preActions",
-            "SET preserve_insertion_order = false");
-    Rig other = new Rig(folder.resolve("other"), "d", Map.of("type", "jdbc", "options", options));
+    Rig other =
+        new Rig(
+            folder.resolve("other"),
+            "d",
+            withPreActions(folder.resolve("test.db"), "SET preserve_insertion_order = false"));
     String padding = "," + "x".repeat(80);
     String rows =
         IntStream.range(0, 600_000)

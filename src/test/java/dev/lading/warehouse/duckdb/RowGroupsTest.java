@@ -17,7 +17,6 @@ import dev.lading.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,13 +30,12 @@ class RowGroupsTest {
 
   @BeforeEach
   void createRig() {
-    Map<String, String> options =
-        Map.of(
-            "url",
-            "jdbc:duckdb:" + folder.resolve("it's a.db"),
-            "preActions",
-            "CREATE SCHEMA IF NOT EXISTS d; SET search_path = 'd'");
-    rig = new Rig(folder.resolve("project"), "d", Map.of("type", "jdbc", "options", options));
+    String preActions = "CREATE SCHEMA IF NOT EXISTS d; SET search_path = 'd'";
+    rig =
+        new Rig(
+            folder.resolve("project"),
+            "d",
+            DuckDbTest.withPreActions(folder.resolve("it's a.db"), preActions));
   }
 
   @Test
