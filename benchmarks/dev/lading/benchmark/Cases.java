@@ -17,6 +17,53 @@ final class Cases {
   private static final String REPLACE_BY_KEY =
       "DELETE FROM bench.orders WHERE id IN (SELECT id FROM s); " + INSERT;
 
+  private static final WriteCase APPEND =
+      new WriteCase("append", "writeStrategy: {type: APPEND}", INSERT, 100, 100);
+  private static final WriteCase OVERWRITE =
+      new WriteCase(
+          "overwrite",
+          "writeStrategy: {type: OVERWRITE}",
+          "TRUNCATE bench.orders; " + INSERT,
+          0,
+          100);
+  private static final WriteCase BY_PARTITION =
+      new WriteCase(
+          "by-partition",
+          "writeStrategy: {type: OVERWRITE_BY_PARTITION}, sink: {partition: [region]}",
+          "DELETE FROM bench.orders WHERE region IN (SELECT region FROM s); " + INSERT,
+          98,
+          100);
+  private static final WriteCase UPSERT =
+      new WriteCase(
+          "upsert", "writeStrategy: {type: UPSERT_BY_KEY, key: [id]}", REPLACE_BY_KEY, 100, 50);
+  private static final WriteCase UPSERT_BY_TIME =
+      new WriteCase(
+          "upsert-by-time",
+          "writeStrategy: {type: UPSERT_BY_KEY_AND_TIMESTAMP, key: [id], timestamp: updated}",
+          """
+              DELETE FROM bench.orders AS t USING s WHERE t.id = s.id AND s.updated > t.updated;
+              INSERT INTO bench.orders FROM s WHERE id NOT IN (SELECT id FROM bench.orders)""",
+          100,
+          50);
+  private static final WriteCase DELETE_INSERT =
+      new WriteCase(
+          "delete-insert",
+          "writeStrategy: {type: DELETE_THEN_INSERT, key: [id]}",
+          REPLACE_BY_KEY,
+          100,
+          50);
+  private static final WriteCase SCD2 =
+      new WriteCase(
+          "scd2",
+          "writeStrategy: {type: SCD2, key: [id], timestamp: updated}",
+          """
+              UPDATE bench.orders AS t SET sl_end_ts = now() FROM s
+                WHERE t.id = s.id AND sl_end_ts IS NULL AND s.updated > t.updated;
+              INSERT INTO bench.orders SELECT *, now(), NULL FROM s
+                WHERE NOT EXISTS (FROM bench.orders AS t WHERE t.id = s.id AND sl_end_ts IS NULL)""",
+          100,
+          100);
+
   static final List<Case> ALL =
       List.of(
           LoadCase.of(Input.SMALL, "CSV, 1,000 rows", DUCKDB),
@@ -76,48 +123,26 @@ final class Cases {
               .named("iceberg"),
           new PostgresCase("postgres-small", "`small` into PostgreSQL", Input.SMALL),
           new PostgresCase("postgres", "`csv` into PostgreSQL", Input.CSV),
-          new WriteCase("append", "writeStrategy: {type: APPEND}", INSERT, 10_100_000),
-          new WriteCase(
-              "overwrite",
-              "writeStrategy: {type: OVERWRITE}",
-              "TRUNCATE bench.orders; " + INSERT,
-              100_000),
-          new WriteCase(
-              "by-partition",
-              "writeStrategy: {type: OVERWRITE_BY_PARTITION}, sink: {partition: [region]}",
-              "DELETE FROM bench.orders WHERE region IN (SELECT region FROM s); " + INSERT,
-              9_900_000),
-          new WriteCase(
-              "upsert",
-              "writeStrategy: {type: UPSERT_BY_KEY, key: [id]}",
-              REPLACE_BY_KEY,
-              10_050_000),
-          new WriteCase(
-              "upsert-by-time",
-              "writeStrategy: {type: UPSERT_BY_KEY_AND_TIMESTAMP, key: [id], timestamp: updated}",
-              """
-              DELETE FROM bench.orders AS t USING s WHERE t.id = s.id AND s.updated > t.updated;
-              INSERT INTO bench.orders FROM s WHERE id NOT IN (SELECT id FROM bench.orders)""",
-              10_050_000),
-          new WriteCase(
-              "delete-insert",
-              "writeStrategy: {type: DELETE_THEN_INSERT, key: [id]}",
-              REPLACE_BY_KEY,
-              10_050_000),
-          new WriteCase(
-              "scd2",
-              "writeStrategy: {type: SCD2, key: [id], timestamp: updated}",
-              """
-              UPDATE bench.orders AS t SET sl_end_ts = now() FROM s
-                WHERE t.id = s.id AND sl_end_ts IS NULL AND s.updated > t.updated;
-              INSERT INTO bench.orders SELECT *, now(), NULL FROM s
-                WHERE NOT EXISTS (FROM bench.orders AS t WHERE t.id = s.id AND sl_end_ts IS NULL)""",
-              10_100_000),
+          APPEND,
+          OVERWRITE,
+          BY_PARTITION,
+          UPSERT,
+          UPSERT_BY_TIME,
+          DELETE_INSERT,
+          SCD2,
+          OVERWRITE.large(),
+          BY_PARTITION.large(),
+          UPSERT.large(),
+          UPSERT_BY_TIME.large(),
+          DELETE_INSERT.large(),
+          SCD2.large(),
+          new LakeUpsertCase("iceberg-upsert", Changes.FEW),
+          new LakeUpsertCase("iceberg-upsert-large", Changes.MANY),
           new TransformCase(
               "transform",
               "A task, 10 million rows to 10 million",
               "SELECT id, customer, upper(product) AS product, amount * 2 AS gross, day FROM shop.orders",
-              10_000_000),
+              Long.MAX_VALUE),
           new TransformCase(
               "aggregate",
               "A task, 10 million rows to 500,000",

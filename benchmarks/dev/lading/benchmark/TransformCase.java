@@ -1,10 +1,13 @@
 package dev.lading.benchmark;
 
+import dev.lading.benchmark.input.Input;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A task on a table of 10 million orders, against its bare SQL. */
-record TransformCase(String name, String title, String query, long rows) implements Case {
+record TransformCase(String name, String title, String query, long mostRows) implements Case {
+  private static final long ORDERS = 10_000_000;
+
   @Override
   public String against() {
     return "Its SQL on DuckDB";
@@ -13,7 +16,7 @@ record TransformCase(String name, String title, String query, long rows) impleme
   @Override
   public Contender baseline(Site site) throws Exception {
     prepare(site);
-    return site.duckDb("CREATE TABLE shop.result AS " + query, "shop.result", rows);
+    return site.duckDb("CREATE TABLE shop.result AS " + query, "shop.result", rows());
   }
 
   @Override
@@ -21,11 +24,15 @@ record TransformCase(String name, String title, String query, long rows) impleme
     prepare(site);
     site.put("metadata/transform/shop/result.sql", query);
     return new Contender(
-        site.lading("transform", "--name", "shop.result"), site.has("shop.result", rows));
+        site.lading("transform", "--name", "shop.result"), site.has("shop.result", rows()));
+  }
+
+  private long rows() {
+    return Math.min(mostRows, ORDERS * Input.times());
   }
 
   private static void prepare(Site site) throws Exception {
-    Path orders = site.cache().resolve("shop.orders.db");
+    Path orders = site.cache().resolve("shop-orders-times-" + Input.times());
     if (!Files.exists(orders)) {
       Site.execute(
           "jdbc:duckdb:",
@@ -36,8 +43,8 @@ record TransformCase(String name, String title, String query, long rows) impleme
             'product ' || hash(range, 1) %% 2000 AS product,
             ((hash(range, 2) %% 100000) / 100)::DECIMAL(18, 2) AS amount,
             DATE '2024-01-01' + (hash(range, 3) %% 365)::INTEGER AS day
-          FROM range(10000000)"""
-              .formatted(orders));
+          FROM range(%s)"""
+              .formatted(orders, ORDERS * Input.times()));
     }
     Files.copy(orders, site.database());
   }

@@ -66,7 +66,7 @@ public enum Input {
   }
 
   /** By how much {@code --times} multiplies the rows of each file. */
-  private static int times() {
+  public static int times() {
     return Integer.getInteger("benchmark.times", 1);
   }
 

@@ -3,6 +3,7 @@ package dev.lading.engine;
 import dev.lading.error.Fault;
 import dev.lading.error.LadingException;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -11,11 +12,14 @@ import java.util.function.ToLongFunction;
 
 /** The rows of some files, as a query on the engine's session with the table's columns in order. */
 public final class Rows {
+  /** The last column of {@link Stored} rows, which tells each from all the others. */
+  public static final String NUMBER = "lading_row";
+
   private final String query;
   private final List<Source> sources;
   private final Supplier<Audit> audit;
   private final boolean checked;
-  private OptionalLong stored = OptionalLong.empty();
+  private Optional<Stored> stored = Optional.empty();
   private long filtered;
 
   /**
@@ -38,6 +42,13 @@ public final class Rows {
       return faithful && (records < 0 || filters || records == rows);
     }
   }
+
+  /**
+   * Rows that wait in files, which are as quick to read again as a copy would be.
+   *
+   * @param isLarge whether comparing them in memory would take much of it
+   */
+  public record Stored(long count, boolean isLarge) {}
 
   /** A value was not proved as it loaded. What was written must be discarded. */
   public static final class UnprovedException extends Exception {
@@ -71,15 +82,13 @@ public final class Rows {
     return checked(query, List.of());
   }
 
-  /** So many rows that wait in files, which are as quick to read again as a copy would be. */
-  public static Rows stored(String query, long count) {
+  public static Rows stored(String query, Stored stored) {
     Rows rows = of(query);
-    rows.stored = OptionalLong.of(count);
+    rows.stored = Optional.of(stored);
     return rows;
   }
 
-  /** Their count, if they are {@link #stored}. */
-  public OptionalLong storedCount() {
+  public Optional<Stored> stored() {
     return stored;
   }
 

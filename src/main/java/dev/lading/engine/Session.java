@@ -26,7 +26,7 @@ public final class Session implements AutoCloseable {
   private static final boolean WATCHED = Boolean.getBoolean("lading.terminal");
 
   private final DuckDBConnection connection;
-  private final BlockCache cache;
+  private final MemoryLimit limit;
   private final EmptyInserts emptyInserts;
 
   /** Reads one row of a result. */
@@ -37,7 +37,7 @@ public final class Session implements AutoCloseable {
 
   private Session(DuckDBConnection connection) {
     this.connection = connection;
-    this.cache = new BlockCache(connection);
+    this.limit = new MemoryLimit(connection);
     this.emptyInserts = new EmptyInserts(connection);
   }
 
@@ -113,7 +113,7 @@ public final class Session implements AutoCloseable {
         sql,
         () -> {
           try (PreparedStatement statement = connection.prepareStatement(sql);
-              StatementWatch unused = new StatementWatch(statement, progress, cache)) {
+              StatementWatch unused = new StatementWatch(statement, progress, limit)) {
             return statement.executeLargeUpdate();
           } catch (SQLException e) {
             Workers.stopIfInterrupted();
@@ -161,6 +161,10 @@ public final class Session implements AutoCloseable {
     } catch (SQLException e) {
       throw new StatementException(e);
     }
+  }
+
+  public MemoryLimit memoryLimit() {
+    return limit;
   }
 
   Overrides override(Map<String, String> settings) {

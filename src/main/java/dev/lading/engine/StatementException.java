@@ -5,6 +5,7 @@ import java.sql.SQLException;
 /** A statement that DuckDB did not complete. Its message is DuckDB's first line. */
 public final class StatementException extends RuntimeException {
   private static final long serialVersionUID = 1L;
+  private static final String OUT_OF_MEMORY = "Out of Memory";
 
   StatementException(SQLException cause) {
     // The later lines quote the statement and the data, either of which may be private.
@@ -12,9 +13,13 @@ public final class StatementException extends RuntimeException {
   }
 
   private static String withWayOut(String line) {
-    return line.startsWith("Out of Memory")
+    return line.startsWith(OUT_OF_MEMORY)
         ? line + ". Give the run more memory, or smaller files."
         : line;
+  }
+
+  public boolean isOutOfMemory() {
+    return getMessage().startsWith(OUT_OF_MEMORY);
   }
 
   /** Whether the machine is at fault, and not the statement or its data. */

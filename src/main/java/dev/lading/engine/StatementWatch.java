@@ -17,7 +17,7 @@ final class StatementWatch implements AutoCloseable {
 
   private static final int LOOKS_PER_TRIM = 10;
 
-  private final BlockCache cache;
+  private final MemoryLimit limit;
   private final CountDownLatch done = new CountDownLatch(1);
   private final BooleanSupplier inVain = IN_VAIN.get();
 
@@ -31,9 +31,9 @@ final class StatementWatch implements AutoCloseable {
     }
   }
 
-  StatementWatch(Statement statement, DoubleConsumer progress, BlockCache cache) {
-    this.cache = cache;
-    cache.beginStatement();
+  StatementWatch(Statement statement, DoubleConsumer progress, MemoryLimit limit) {
+    this.limit = limit;
+    limit.beginStatement();
     Thread runner = Thread.currentThread();
     Thread watcher =
         new Thread(
@@ -64,7 +64,7 @@ final class StatementWatch implements AutoCloseable {
   /** Nothing that follows the statement may meet the lower limit, or the trim's connection. */
   private synchronized void trimUnlessDone() {
     if (done.getCount() > 0) {
-      cache.trim();
+      limit.trim();
     }
   }
 

@@ -127,7 +127,10 @@ final class Delivery {
       return delivered(plan, kept.read(), kept.rows());
     }
     Session session = destination.warehouse.session();
-    if (deferred == null && !byFile && !Winners.keepsOnePerKey(strategy)) {
+    if (deferred == null
+        && !byFile
+        && !Winners.keepsOnePerKey(strategy)
+        && !load.wantsStoredRows()) {
       try (Overrides unused = longRows.giveUpOrder(session)) {
         return new Delivered(plan, write(plan, load::add), 0);
       }

@@ -5,11 +5,12 @@ import dev.lading.engine.Rows;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
-import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
+import dev.lading.warehouse.Confinement;
 import dev.lading.warehouse.Local;
 import dev.lading.warehouse.Recipe;
 import dev.lading.warehouse.sql.DuckDbDialect;
+import dev.lading.warehouse.sql.Marks;
 import dev.lading.warehouse.sql.Winners;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,18 +18,17 @@ import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 
-/**
- * Where a lot's rows meet, with their files and their order. They wait in Parquet, so that only
- * their keys take memory.
- */
+/** Where a lot's rows meet, with their files and their order. They wait in Parquet. */
 final class LotRows {
   private static final DuckDbDialect DIALECT = DuckDbDialect.TEMPORARY;
+  private static final long LARGE_BYTES = 16 << 20;
 
   private final Session session;
   private final Scratch scratch;
   private final List<Column> columns = new ArrayList<>();
   private final List<String> files;
   private final List<Path> parts = new ArrayList<>();
+  private final List<Long> firstNumbers = new ArrayList<>();
   private long count;
 
   /**
@@ -61,6 +61,7 @@ final class LotRows {
     Path part = scratch.newFile();
     long added = rows.writeWith(query -> write(Local.renamed(query, numbered), part, progress));
     parts.add(part);
+    firstNumbers.add(count);
     count += added;
     return added;
   }
@@ -74,33 +75,24 @@ final class LotRows {
 
   /** The rows that a recipe with no steps leaves standing. */
   Rows winners(Recipe recipe) {
-    if (recipe.inTurns() && recipe.reduced().strategy().type() == WriteStrategy.Type.OVERWRITE) {
-      return lastFile(recipe);
-    }
     String query =
         new Winners(DIALECT, recipe.reduced())
             .losers(
-                "lading_row",
+                Rows.NUMBER,
                 ordered(),
                 recipe.inTurns() ? "lading_turn" : null,
-                "lading_turn DESC, lading_row DESC");
-    Path losers = scratch.newFile();
-    long lost = write(query, losers, share -> {});
-    String without =
-        lost == 0 ? "" : " ANTI JOIN " + Sql.parquet(List.of(losers)) + " USING (lading_row)";
+                "lading_turn DESC, " + Rows.NUMBER + " DESC");
+    boolean isLarge = parts.stream().mapToLong(part -> part.toFile().length()).sum() >= LARGE_BYTES;
+    Marks losers =
+        Confinement.when(isLarge, session, () -> Marks.of(session, "lading_losers", query));
     return Rows.stored(
-        "SELECT %s FROM %s AS r%s".formatted(DIALECT.list(recipe.inputs()), numbered(), without),
-        count - lost);
-  }
-
-  /** A join would not keep the order of its rows. */
-  private Rows lastFile(Recipe recipe) {
-    String last =
-        "SELECT %s FROM %s ORDER BY lading_turn DESC LIMIT 1".formatted(file(), ordered());
-    String name = session.query(last, row -> row.getString(1)).stream().findAny().orElse("");
-    String rows = " FROM %s WHERE %s = %s".formatted(numbered(), file(), Sql.text(name));
-    return Rows.stored(
-        "SELECT " + DIALECT.list(recipe.inputs()) + rows, session.count("SELECT count(*)" + rows));
+        "SELECT %s, %s FROM %s AS r WHERE NOT %s"
+            .formatted(
+                DIALECT.list(recipe.inputs()),
+                Rows.NUMBER,
+                numbered(),
+                losers.include(Rows.NUMBER)),
+        new Rows.Stored(count - losers.count(), isLarge));
   }
 
   private String file() {
@@ -117,8 +109,8 @@ final class LotRows {
 
   private String numbered() {
     String query =
-        "SELECT *, (file_index::BIGINT << 40) + file_row_number AS lading_row FROM "
-            + Sql.parquet(parts);
+        "SELECT *, %s[file_index::BIGINT + 1] + file_row_number AS %s FROM %s"
+            .formatted(firstNumbers, Rows.NUMBER, Sql.parquet(parts));
     return "(" + Local.renamed(query, columns) + ")";
   }
 

@@ -1,6 +1,7 @@
 package dev.lading.warehouse;
 
 import dev.lading.engine.Program;
+import dev.lading.engine.Rows;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType.Scalar;
 import java.util.List;
@@ -17,5 +18,5 @@ public record Recipe(
     List<Column> inputs, List<Program.Step> steps, Target reduced, boolean inTurns) {
   /** The place of a row's file, and of the row, where the engine has read them. */
   public static final List<Column> ORDER =
-      List.of(new Column("lading_turn", Scalar.LONG), new Column("lading_row", Scalar.LONG));
+      List.of(new Column("lading_turn", Scalar.LONG), new Column(Rows.NUMBER, Scalar.LONG));
 }

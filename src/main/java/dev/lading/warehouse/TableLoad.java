@@ -12,6 +12,11 @@ public interface TableLoad extends AutoCloseable {
   /** Stages rows, and returns their count. After a failure the load can only be closed. */
   long add(Rows rows, DoubleConsumer progress) throws Rows.UnprovedException;
 
+  /** Whether the rows had better come all at once, as {@link Rows.Stored}, or they take memory. */
+  default boolean wantsStoredRows() {
+    return false;
+  }
+
   /**
    * In place of {@link #add}, where {@link Warehouse#readsOriginals}: has the warehouse read the
    * files by itself.

@@ -20,10 +20,19 @@ final class StrategyTrial {
   private final Random random;
   private final boolean grouped;
   private final StrategyModel model;
+  private final String padding;
+  private final int paddedRows;
   private int files;
   private int ids;
 
   StrategyTrial(Rig rig, WriteStrategy.Type type, int seed) {
+    this(rig, type, seed, "padding", 0);
+  }
+
+  /** Each run also brings so many rows that have half a megabyte in a column of this name. */
+  StrategyTrial(Rig rig, WriteStrategy.Type type, int seed, String padding, int paddedRows) {
+    this.padding = padding;
+    this.paddedRows = paddedRows;
     this.rig = rig;
     this.type = type;
     this.random = new Random(seed * 31L + type.name().hashCode());
@@ -40,7 +49,9 @@ final class StrategyTrial {
                     type,
                     reducesSource ? "SOURCE_AND_TARGET" : "TARGET",
                     timed ? ", timestamp: day" : ""),
-            "{name: a, type: long}, {name: b}, {name: day, type: date}, {name: id, type: long}");
+            "{name: a, type: long}, {name: b}, {name: day, type: date}, {name: id, type: long}, {name: "
+                + padding
+                + "}");
   }
 
   void run(int runs) {
@@ -48,7 +59,7 @@ final class StrategyTrial {
       int before = model.open().size() + model.closed().size();
       List<Row> all = new ArrayList<>();
       for (int file = 0, count = 1 + random.nextInt(5); file < count; file++) {
-        List<Row> rows = land(file == 0 ? 1 : 0);
+        List<Row> rows = file == 0 ? land(1 + paddedRows, paddedRows) : land(0, 0);
         all.addAll(rows);
         if (!grouped) {
           model.load(rows);
@@ -73,9 +84,10 @@ final class StrategyTrial {
     }
   }
 
-  private List<Row> land(int fewest) {
+  private List<Row> land(int fewest, int padded) {
     boolean reversed = random.nextBoolean();
-    List<String> lines = new ArrayList<>(List.of(reversed ? "id,day,b,a" : "a,b,day,id"));
+    List<String> lines =
+        new ArrayList<>(List.of((reversed ? "id,day,b,a," : "a,b,day,id,") + padding));
     List<Row> rows = new ArrayList<>();
     for (int left = fewest + random.nextInt(9); left > 0; left--) {
       Row row =
@@ -87,12 +99,16 @@ final class StrategyTrial {
       List<String> cells = new ArrayList<>(List.of(shown(row).replace("null", "").split(",", -1)));
       lines.add(
           String.join(
-              ",",
-              reversed ? List.of(cells.get(3), cells.get(2), cells.get(1), cells.get(0)) : cells));
+                  ",",
+                  reversed
+                      ? List.of(cells.get(3), cells.get(2), cells.get(1), cells.get(0))
+                      : cells)
+              + ","
+              + "p".repeat(rows.size() < padded ? 1 << 19 : 1));
       rows.add(row);
     }
     if (!rows.isEmpty() && random.nextInt(4) == 0) {
-      lines.add("bad,bad,bad,bad");
+      lines.add("bad,bad,bad,bad,bad");
     }
     rig.land("t_" + files++ + ".csv", lines.toArray(String[]::new));
     return rows;

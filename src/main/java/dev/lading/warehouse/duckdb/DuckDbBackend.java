@@ -6,6 +6,7 @@ import dev.lading.engine.Sql;
 import dev.lading.engine.StatementException;
 import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
+import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.Hooks;
 import dev.lading.warehouse.ResultSink;
@@ -18,6 +19,7 @@ import dev.lading.warehouse.sql.Errors;
 import dev.lading.warehouse.sql.Results;
 import dev.lading.warehouse.sql.Step;
 import java.sql.ResultSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,9 +61,13 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
 
   @Override
   public Map<String, String> coarseTypes(TableName table) {
-    String query =
-        "SELECT name, type FROM pragma_table_info(%s) WHERE regexp_matches(type, '(^| )(FLOAT|TIMESTAMP_M?S)($|[,)\\[])')";
-    return pairs(query.formatted(Sql.text(dialect.table(table))), "look up " + table);
+    Map<String, String> types =
+        new HashMap<>(
+            pairs(
+                "SELECT name, type FROM pragma_table_info(" + Sql.text(dialect.table(table)) + ")",
+                "look up " + table));
+    types.values().removeIf(type -> dialect.unrounded(type, Scalar.DOUBLE).equals(type));
+    return types;
   }
 
   @Override

@@ -73,6 +73,11 @@ final class IcebergLoad implements TableLoad {
   }
 
   @Override
+  public boolean wantsStoredRows() {
+    return revision != null && revision.merges();
+  }
+
+  @Override
   public void apply() {
     if (revision != null && !applied) {
       applied = true;

@@ -7,19 +7,23 @@ import dev.lading.engine.Sql;
 import dev.lading.engine.StatementException;
 import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
+import dev.lading.warehouse.Confinement;
 import dev.lading.warehouse.Local;
 import dev.lading.warehouse.Target;
+import dev.lading.warehouse.sql.Condition;
 import dev.lading.warehouse.sql.DuckDbDialect;
+import dev.lading.warehouse.sql.Edits;
+import dev.lading.warehouse.sql.Marker;
 import dev.lading.warehouse.sql.Retraction;
-import dev.lading.warehouse.sql.Step;
+import dev.lading.warehouse.sql.Statements;
 import dev.lading.warehouse.sql.Strategies;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
@@ -29,12 +33,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The files that a batch adds to a table, and those that it takes out. Rows that are only added go
- * straight into Parquet. For a merge, the files that it touches become a DuckDB table, the shared
- * strategies run on that, and what is left is written in their place.
+ * straight into Parquet. For a merge, the files that it touches are written again.
  */
 final class Revision implements AutoCloseable {
   private static final String BATCH = "temp.lading_merging";
-  private static final String TOUCHED = "temp.lading_touched";
 
   private final Session session;
   private final Target target;
@@ -47,6 +49,8 @@ final class Revision implements AutoCloseable {
   private final List<StagedFile> added = new ArrayList<>();
   private final Map<String, FileScanTask> removed = new LinkedHashMap<>();
   private long given;
+  private String batch = BATCH;
+  private boolean isLarge;
 
   Revision(
       Lake lake,
@@ -66,19 +70,39 @@ final class Revision implements AutoCloseable {
     this.usersSql = new UsersSql(lake, scratch, failures, target);
     this.merges = usersSql.changesRows() || !target.onlyInserts();
     if (merges) {
-      materialize(BATCH, reader.rows(blueprint.schema(), List.of()));
+      session.update(
+          "CREATE OR REPLACE TEMPORARY TABLE %s AS SELECT *, 0::BIGINT AS %s FROM (%s)"
+              .formatted(BATCH, Rows.NUMBER, reader.rows(blueprint.schema(), List.of())));
     }
   }
 
+  boolean merges() {
+    return merges;
+  }
+
   long add(Rows rows, DoubleConsumer progress) throws Rows.UnprovedException {
+    if (merges && rows.stored().isPresent()) {
+      return rows.writeWith(query -> readInPlace(query, rows.stored().get()));
+    }
     long count =
         rows.writeWith(
             query ->
                 merges
-                    ? session.update("INSERT INTO " + BATCH + " " + converted(query), progress)
+                    ? session.update(
+                        "INSERT INTO %s SELECT *, %s + row_number() OVER () FROM (%s)"
+                            .formatted(BATCH, given, converted(query)),
+                        progress)
                     : write(converted(query), progress));
     given += count;
     return count;
+  }
+
+  /** They are the whole of the load. */
+  private long readInPlace(String query, Rows.Stored rows) {
+    batch = "(" + converted(query, Rows.NUMBER) + ")";
+    isLarge = rows.isLarge();
+    given = rows.count();
+    return given;
   }
 
   /** Works out what becomes of the rows that the table has, and checks the outcome. */
@@ -86,7 +110,7 @@ final class Revision implements AutoCloseable {
     try {
       if (usersSql.changesRows()) {
         remove(all());
-        usersSql.around(stored(removed()), this::applyStrategy, rows -> write(rows, share -> {}));
+        usersSql.around(stored(removed()), this::editCopy, rows -> write(rows, share -> {}));
       } else if (target.strategy().type() == WriteStrategy.Type.OVERWRITE) {
         remove(all());
       } else {
@@ -139,37 +163,58 @@ final class Revision implements AutoCloseable {
 
   @Override
   public void close() {
-    session.execute("DROP TABLE IF EXISTS " + BATCH + "; DROP TABLE IF EXISTS " + TOUCHED);
+    session.execute("DROP TABLE IF EXISTS " + BATCH);
   }
 
   private void merge() {
     if (table != null) {
       TouchedFiles touched = new TouchedFiles(session, reader, table, blueprint);
       remove(touched.loadedFrom(target.replaced().files()));
-      strategies(TOUCHED).retractions().forEach(retraction -> remove(touched.like(retraction)));
-      remove(merges ? touched.matching(physical(), BATCH) : List.of());
-    }
-    materialize(TOUCHED, stored(removed()));
-    applyStrategy(TOUCHED);
-    write("FROM " + TOUCHED, share -> {});
-  }
-
-  private void applyStrategy(String rows) {
-    Strategies strategies = strategies(rows);
-    for (Retraction retraction : strategies.retractions()) {
-      if (session.count(retraction.condition().check().sql()) != 0) {
-        throw retraction.condition().unmet();
+      strategies().retractions().forEach(retraction -> remove(touched.like(retraction)));
+      if (merges) {
+        remove(Confinement.when(isLarge, session, () -> touched.matching(physical(), batch)));
       }
-      session.update(retraction.removal().sql());
     }
-    Stream.concat(
-            strategies.clearing().stream(),
-            merges ? strategies.writing(BATCH, Instant.now()).stream() : Stream.<Step>empty())
-        .forEach(step -> session.update(step.sql(), share -> {}));
+    StructType columns = blueprint.schema().asStruct();
+    String rows =
+        Conversion.query(
+            reader.withFiles(blueprint.before(), removed()),
+            blueprint.before().asStruct(),
+            columns,
+            TableReader.NUMBER);
+    Rewrite rewrite = new Rewrite(rows, columns, new Marker(session, isLarge));
+    edit(rewrite, rewrite::kept, Optional.of(Rewrite.ROW));
+    write(rewrite.query(), share -> {});
   }
 
-  private Strategies strategies(String rows) {
-    return new Strategies(DuckDbDialect.TEMPORARY, rows, physical());
+  private void editCopy() {
+    Statements copy =
+        new Statements(
+            Views.MEMORY, target.table(), step -> session.update(step.sql(), share -> {}));
+    edit(copy, copy::table, Views.MEMORY.rowIdentity());
+  }
+
+  private void edit(Edits edits, Supplier<String> rows, Optional<String> identity) {
+    Strategies strategies = strategies();
+    for (Retraction retraction : strategies.retractions()) {
+      Condition condition = retraction.condition(rows.get(), identity);
+      if (session.count(condition.check().sql()) != 0) {
+        throw condition.unmet();
+      }
+      edits.delete(retraction.theRow(rows.get(), identity));
+    }
+    strategies.clear(edits);
+    if (merges) {
+      strategies.write(edits, batch);
+    }
+  }
+
+  private Strategies strategies() {
+    Target physical = physical();
+    return new Strategies(
+        DuckDbDialect.TEMPORARY,
+        physical,
+        physical.columns().size() == blueprint.schema().columns().size());
   }
 
   private void backfill() {
@@ -207,11 +252,12 @@ final class Revision implements AutoCloseable {
     return table == null ? List.of() : TableReader.files(table, Expressions.alwaysTrue());
   }
 
-  private String converted(String query) {
+  private String converted(String query, String... alsoKept) {
     return Conversion.query(
         Local.renamed(query, target.columns()),
         IcebergTypes.schema(target.columns()).asStruct(),
-        blueprint.schema().asStruct());
+        blueprint.schema().asStruct(),
+        alsoKept);
   }
 
   private String stored(List<FileScanTask> files) {
@@ -232,10 +278,6 @@ final class Revision implements AutoCloseable {
             progress);
     added.addAll(files);
     return files.stream().mapToLong(StagedFile::rows).sum();
-  }
-
-  private void materialize(String name, String query) {
-    session.update("CREATE OR REPLACE TEMPORARY TABLE " + name + " AS " + query, share -> {});
   }
 
   private void remove(List<FileScanTask> files) {

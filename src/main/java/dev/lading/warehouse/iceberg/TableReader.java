@@ -32,13 +32,22 @@ final class TableReader {
   /** A column that {@link #withFiles} adds: the number of each row's file in the list. */
   static final String FILE = "lading_file";
 
+  /** Another, which tells each row from all the others. */
+  static final String NUMBER = "lading_stored_row";
+
+  private static final String POSITION = "file_row_number";
+
   private final Session session;
   private final Storage storage;
   private final Scratch scratch;
   private final Map<String, Path> copies = new ConcurrentHashMap<>();
 
   /** What files must have in common to be read as one. */
-  private record Shape(Map<Integer, String> names, List<String> types, String condition) {}
+  private record Shape(Map<Integer, String> names, List<String> types, String condition) {
+    boolean hidesPositions() {
+      return names.values().stream().anyMatch(POSITION::equalsIgnoreCase);
+    }
+  }
 
   TableReader(Session session, Storage storage, Scratch scratch) {
     this.session = session;
@@ -66,12 +75,13 @@ final class TableReader {
   }
 
   String rows(Schema schema, List<FileScanTask> files) {
-    return "SELECT * EXCLUDE (" + FILE + ") FROM (" + withFiles(schema, files) + ")";
+    return "SELECT * EXCLUDE (%s, %s) FROM (%s)".formatted(FILE, NUMBER, withFiles(schema, files));
   }
 
   String withFiles(Schema schema, List<FileScanTask> files) {
     if (files.isEmpty()) {
-      return "SELECT " + columns(schema, Map.of()) + ", 0 AS " + FILE + " WHERE false";
+      return "SELECT %s, 0 AS %s, 0::BIGINT AS %s WHERE false"
+          .formatted(columns(schema, Map.of()), FILE, NUMBER);
     }
     List<Path> paths = Workers.map(files, task -> fetch(task.file()));
     Map<Path, Shape> shapes = shapes(paths);
@@ -88,9 +98,17 @@ final class TableReader {
               unused -> new ArrayList<>())
           .add(index);
     }
-    return groups.entrySet().stream()
-        .map(group -> select(schema, group.getKey(), group.getValue(), paths))
-        .collect(joining(" UNION ALL "));
+    List<String> selects = new ArrayList<>();
+    long rows = 0;
+    for (Map.Entry<Shape, List<Integer>> group : groups.entrySet()) {
+      List<Long> firstRows = new ArrayList<>();
+      for (int file : group.getValue()) {
+        firstRows.add(rows);
+        rows += files.get(file).file().recordCount();
+      }
+      selects.add(select(schema, group.getKey(), group.getValue(), firstRows, paths));
+    }
+    return String.join(" UNION ALL ", selects);
   }
 
   long count(Schema schema, List<FileScanTask> files) {
@@ -102,17 +120,26 @@ final class TableReader {
         + session.count("SELECT count(*) FROM (" + rows(schema, thinned) + ")");
   }
 
-  private static String select(Schema schema, Shape shape, List<Integer> numbers, List<Path> all) {
+  private static String select(
+      Schema schema, Shape shape, List<Integer> numbers, List<Long> firstRows, List<Path> all) {
     List<Path> paths = numbers.stream().map(all::get).toList();
+    String file = "list_position([" + Sql.texts(paths) + "], lading_path)";
+    // Counting the rows takes a single thread.
+    String row =
+        shape.hidesPositions()
+            ? firstRows.get(0) + " + row_number() OVER () - 1"
+            : "%s[%s] + %s".formatted(firstRows, file, POSITION);
     return """
-        SELECT %s, %s[list_position([%s], lading_path)] AS %s
+        SELECT %s, %s[%s] AS %s, %s AS %s
         FROM read_parquet(%s, hive_partitioning = false, filename = 'lading_path') AS stored
         WHERE %s"""
         .formatted(
             columns(schema, shape.names()),
             numbers,
-            Sql.texts(paths),
+            file,
             FILE,
+            row,
+            NUMBER,
             literal(paths),
             shape.condition());
   }
@@ -184,7 +211,7 @@ final class TableReader {
     if (task.deletes().isEmpty()) {
       return "true";
     }
-    if (shape.names().containsValue("file_row_number")) {
+    if (shape.hidesPositions()) {
       throw unreadable(task.file(), "has both deleted rows and a column file_row_number");
     }
     return "file_row_number NOT IN (SELECT pos FROM read_parquet(%s, hive_partitioning = false) WHERE file_path = %s)"

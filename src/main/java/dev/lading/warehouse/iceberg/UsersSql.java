@@ -18,15 +18,15 @@ record UsersSql(Lake lake, Scratch scratch, Failures failures, Target target) {
   /**
    * Runs {@code presql} and {@code postsql} on a copy of all the table's rows.
    *
-   * @param write applies the batch to the copy, whose name it is given
+   * @param write applies the batch to the copy, which has the table's name in {@link Views#MEMORY}
    * @param keep takes a query for what is left
    */
-  void around(String rows, Consumer<String> write, Consumer<String> keep) {
+  void around(String rows, Runnable write, Consumer<String> keep) {
     try (Views views = new Views(lake, scratch)) {
       String copy = Views.MEMORY.table(target.table());
       views.copy(target.table(), rows);
       run(views, "presql", target.hooks().presql());
-      write.accept(copy);
+      write.run();
       run(views, "postsql", target.hooks().postsql());
       keep.accept("FROM " + copy);
     }

@@ -54,8 +54,12 @@ record CoarseColumns(Dialect dialect, Target stored, Map<String, String> types) 
         .toList();
   }
 
-  /** Rows that have met the conditions, with numbers that equal the table's, as keys must. */
-  String asStored(String source) {
+  /**
+   * Rows that have met the conditions, with numbers that equal the table's, as keys must.
+   *
+   * @param carried the columns that they have besides
+   */
+  String asStored(String source, List<String> carried) {
     if (isEmpty()) {
       return source;
     }
@@ -67,6 +71,7 @@ record CoarseColumns(Dialect dialect, Target stored, Map<String, String> types) 
               ? cast(name, requireNonNull(types.get(column.name()))) + " AS " + name
               : name);
     }
+    select.addAll(carried);
     return "(SELECT %s FROM %s AS c)".formatted(String.join(", ", select), source);
   }
 

@@ -153,6 +153,11 @@ public interface Dialect {
     return Optional.empty();
   }
 
+  /** The statement that deletes a table's rows of a match. */
+  default String deletion(String table, Edits.Match match) {
+    return Statements.merge(table, match, "DELETE");
+  }
+
   /** A column of one of Lading's own tables. */
   default String column(String name) {
     return quote(spelling(name));

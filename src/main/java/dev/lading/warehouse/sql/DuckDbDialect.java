@@ -66,6 +66,18 @@ public record DuckDbDialect(String database) implements Dialect {
 
   @Override
   public Optional<String> rowIdentity() {
-    return Optional.of("t.rowid");
+    return Optional.of("t." + MarkedStatements.ROW_NUMBER);
+  }
+
+  /** A MERGE would hold each row's number in memory, and take twice as long. */
+  @Override
+  public String deletion(String table, Edits.Match match) {
+    return "DELETE FROM %s AS t USING %s AS lading_s WHERE %s%s"
+        .formatted(table, match.source(), match.on(), match.further());
+  }
+
+  /** A value with the type of a table's column, which may be one that Lading lacks. */
+  static String typedLike(String value, String table, String column) {
+    return "cast_to_type(%s, (SELECT t.%s FROM %s AS t LIMIT 0))".formatted(value, column, table);
   }
 }

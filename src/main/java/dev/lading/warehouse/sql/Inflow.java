@@ -34,6 +34,19 @@ final class Inflow {
   private @Nullable TableName stage;
   private @Nullable String source;
   private long added;
+  private Rows.@Nullable Stored inPlace;
+
+  /**
+   * Rows that wait for the strategy.
+   *
+   * @param source a table's name or a query in brackets, with the stored columns
+   * @param stored null unless the source reads them where the engine has stored them
+   */
+  record Waiting(String source, Rows.@Nullable Stored stored) {
+    List<String> carried() {
+      return stored == null ? List.of() : List.of(Rows.NUMBER);
+    }
+  }
 
   Inflow(Backend backend, Stages stages, Target target, TableWrite write) {
     this.backend = backend;
@@ -45,26 +58,30 @@ final class Inflow {
     this.stored = fitting.stored().columns();
   }
 
-  /** The rows that wait, with the stored columns: a table's name or a query in brackets. */
-  @Nullable String source() {
-    return source;
+  @Nullable Waiting rows() {
+    return source == null ? null : new Waiting(source, inPlace);
   }
 
   long added() {
     return added;
   }
 
-  /** How many of the rows are in {@link #source}. */
+  /** How many of the rows are in {@link #rows}. */
   long waiting() {
     return source == null ? 0 : added;
+  }
+
+  /** Then the warehouse is the engine's own database. */
+  boolean wantsStoredRows() {
+    return backend.mode() == Backend.Mode.EXCLUSIVE && !write.takesRowsStraight();
   }
 
   long add(Rows rows, DoubleConsumer progress) throws Rows.UnprovedException {
     if (write.takesRowsStraight()) {
       write.clear();
-    } else if (backend.mode() == Backend.Mode.EXCLUSIVE && rows.storedCount().isPresent()) {
-      // The warehouse is the engine's own database, and they are the whole of the load.
-      return rows.writeWith(query -> readInPlace(query, rows.storedCount().getAsLong()));
+    } else if (wantsStoredRows() && rows.stored().isPresent()) {
+      return rows.writeWith(query -> readInPlace(query, rows.stored().get()));
+
     } else if (stage == null) {
       stage = newStage(uploaded(stored));
       source = retyped(dialect, dialect.table(stage), uploaded(stored), stored);
@@ -124,9 +141,9 @@ final class Inflow {
     return take(made.winners(), made.count());
   }
 
-  /** Text that the strategy compares gets its column's type, which may be one that Lading lacks. */
-  private long readInPlace(String query, long count) {
-    take("(" + Local.renamed(query, target.columns()) + ")", count);
+  /** They are the whole of the load. Text that the strategy compares gets its column's type. */
+  private long readInPlace(String query, Rows.Stored rows) {
+
     Target into = fitting.stored();
     Set<String> compared = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     compared.addAll(into.strategy().key());
@@ -137,18 +154,27 @@ final class Inflow {
       String name = dialect.quote(column.name());
       select.add(
           column.type() == Scalar.STRING && compared.contains(column.name())
-              ? "cast_to_type(%1$s, (SELECT t.%1$s FROM %2$s AS t LIMIT 0)) AS %1$s"
-                  .formatted(name, dialect.table(target.table()))
+              ? DuckDbDialect.typedLike(name, dialect.table(target.table()), name) + " AS " + name
               : name);
     }
-    source = "(SELECT %s FROM %s AS n)".formatted(String.join(", ", select), source);
-    return count;
+    source =
+        "(SELECT %1$s, %2$s FROM (SELECT %3$s, %2$s FROM (%4$s)) AS n)"
+            .formatted(
+                String.join(", ", select),
+                Rows.NUMBER,
+                fitted(),
+                Local.renamed(query, target.columns()));
+    inPlace = rows;
+    added = rows.count();
+    return added;
+  }
+
+  private String fitted() {
+    return fitting.select(dialect, column -> dialect.column(column.name()));
   }
 
   private long take(String relation, long count) {
-    source =
-        "(SELECT %s FROM %s AS n)"
-            .formatted(fitting.select(dialect, column -> dialect.column(column.name())), relation);
+    source = "(SELECT %s FROM %s AS n)".formatted(fitted(), relation);
     added = count;
     return count;
   }

@@ -9,31 +9,25 @@ import dev.lading.warehouse.Replaced.Cell;
 import dev.lading.warehouse.Replaced.CutRow;
 import dev.lading.warehouse.Target;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Takes one row out of a table that has no key to find it by, but only its values.
- *
- * @param table its name, in SQL
+ * Takes one row out of a table that has no key to find it by, but only its values. Its methods take
+ * the table's name or a query in brackets, and the table's {@link Dialect#rowIdentity}.
  */
-public record Retraction(Dialect dialect, String table, Target target, CutRow row) {
+public record Retraction(Dialect dialect, Target target, CutRow row) {
   /** Where other rows have the same values, or none has, any guess might be wrong. */
-  public Condition condition() {
+  public Condition condition(String table, Optional<String> identity) {
+
     return new Condition(
         new Step(
             Step.Kind.CHECK,
-            "SELECT COUNT(*) - 1 FROM %s AS t WHERE %s".formatted(table, theRow()),
+            "SELECT COUNT(*) - 1 FROM %s AS t WHERE %s".formatted(table, theRow(table, identity)),
             "find an unfinished row of " + target.table()),
         "it was loaded while its writer had stalled within a record, and the row of that record"
             + " cannot be told from others. Delete the file's earlier rows, take the file out of"
             + " the incoming folder, and deliver it under a new name");
-  }
-
-  public Step removal() {
-    return new Step(
-        Step.Kind.REMOVES,
-        "DELETE FROM %s AS t WHERE %s".formatted(table, theRow()),
-        "write to " + target.table());
   }
 
   /** A condition that each row with the same values meets. */
@@ -44,14 +38,14 @@ public record Retraction(Dialect dialect, String table, Target target, CutRow ro
         .collect(joining(" AND "));
   }
 
-  private String theRow() {
-    return dialect
-        .rowIdentity()
+  /** The condition by which to delete it. */
+  public String theRow(String table, Optional<String> identity) {
+    return identity
         .filter(unused -> row.whole())
         .map(
-            identity ->
+            which ->
                 "%1$s AND (%2$s) = (SELECT %2$s FROM %3$s AS t WHERE %1$s LIMIT 1)"
-                    .formatted(isLike("t"), identity, table))
+                    .formatted(isLike("t"), which, table))
         .orElse(isLike("t"));
   }
 

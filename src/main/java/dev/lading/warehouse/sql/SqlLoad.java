@@ -124,6 +124,11 @@ final class SqlLoad implements TableLoad {
   }
 
   @Override
+  public boolean wantsStoredRows() {
+    return inflow().wantsStoredRows();
+  }
+
+  @Override
   public Kept handOver(Originals originals, Recipe recipe) throws Originals.UnfitException {
     return staging(() -> inflow().handOver(originals, recipe));
   }
@@ -137,7 +142,7 @@ final class SqlLoad implements TableLoad {
   public void apply() {
     try {
       if (!staged && write != null) {
-        write.write(inflow().source());
+        write.write(inflow().rows());
       }
     } catch (Step.UnmetException e) {
       throw explain(e);
@@ -182,7 +187,7 @@ final class SqlLoad implements TableLoad {
       transaction().run(absence);
     }
     if (write != null) {
-      write.write(inflow().source());
+      write.write(inflow().rows());
     }
     if (!staged) {
       records.forEach(books::upload);

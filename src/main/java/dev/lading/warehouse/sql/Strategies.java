@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
 import dev.lading.warehouse.Target;
-import dev.lading.warehouse.sql.Step.Kind;
+import dev.lading.warehouse.sql.Edits.Match;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,13 +14,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * The write strategies, as statements for one transaction. Each statement only adds, only removes
- * or only updates, so that their counts say how the table grew.
- */
+/** The write strategies, as the edits of one transaction. */
 public final class Strategies {
   private final Dialect dialect;
-  private final String table;
   private final Target target;
   private final WriteStrategy strategy;
   private final List<Column> columns;
@@ -29,41 +25,32 @@ public final class Strategies {
   /**
    * Prepares to write to a table that has the target's {@link Target#tableColumns}.
    *
-   * @param table its name, in SQL
+   * @param fillsTable whether it has no others, so that an upsert may delete and insert a row
    */
-  public Strategies(Dialect dialect, String table, Target target) {
-    this(dialect, table, target, false);
-  }
-
-  /** An upsert that replaces rows deletes and inserts them, so the batch must have every column. */
-  Strategies(Dialect dialect, String table, Target target, boolean replacesRows) {
-    this.replacesRows = replacesRows;
+  public Strategies(Dialect dialect, Target target, boolean fillsTable) {
+    this.replacesRows = fillsTable && dialect.updatesSlowly();
     this.dialect = dialect;
-    this.table = table;
     this.target = target;
     this.strategy = target.strategy();
     this.columns = target.tableColumns();
   }
 
-  /** For the rows of unfinished records. They come before {@link #clearing}. */
+  /** For the rows of unfinished records. They come before {@link #clear}. */
   public List<Retraction> retractions() {
     return target.replaced().rows().stream()
-        .map(row -> new Retraction(dialect, table, target, row))
+        .map(row -> new Retraction(dialect, target, row))
         .toList();
   }
 
-  /** Takes out the rows that go whatever the batch holds. It comes before {@link #writing}. */
-  public List<Step> clearing() {
-    String delete = "DELETE FROM " + table + " AS t WHERE " + everyRow();
+  /** Takes out the rows that go whatever the batch holds. It comes before {@link #write}. */
+  public void clear(Edits table) {
     if (strategy.type() == WriteStrategy.Type.OVERWRITE) {
-      return List.of(step(Kind.REMOVES, delete));
+      table.delete(everyRow());
+    } else if (!target.replaced().files().isEmpty()) {
+      String paths = each(target.replaced().files(), dialect::text, ", ");
+      table.delete(
+          "%s AND t.%s IN (%s)".formatted(everyRow(), name(Column.SOURCE_FILE.name()), paths));
     }
-    if (target.replaced().files().isEmpty()) {
-      return List.of();
-    }
-    String paths = target.replaced().files().stream().map(dialect::text).collect(joining(", "));
-    String file = name(Column.SOURCE_FILE.name());
-    return List.of(step(Kind.REMOVES, "%s AND t.%s IN (%s)".formatted(delete, file, paths)));
   }
 
   /**
@@ -71,15 +58,19 @@ public final class Strategies {
    *
    * @param source a table's name or a query in brackets, with the target's columns
    */
-  public List<Step> writing(String source, Instant now) {
-    return switch (strategy.type()) {
-      case APPEND, OVERWRITE -> List.of(insert(source, ""));
-      case OVERWRITE_BY_PARTITION -> List.of(deletePartitions(source), insert(source, ""));
-      case DELETE_THEN_INSERT -> List.of(deleteKeys(source), insert(source, ""));
-      case UPSERT_BY_KEY -> upsert(source, "");
-      case UPSERT_BY_KEY_AND_TIMESTAMP -> upsert(source, " AND " + isNewer());
-      case SCD2 -> List.of(openVersions(source, now), closeVersions(source, now));
-    };
+  public void write(Edits table, String source) {
+    switch (strategy.type()) {
+      case APPEND, OVERWRITE -> insert(table, source, "TRUE");
+      case OVERWRITE_BY_PARTITION -> replace(table, samePartition(source), source);
+      case DELETE_THEN_INSERT -> replace(table, anyKey(source), source);
+      case UPSERT_BY_KEY -> upsert(table, source, "");
+      case UPSERT_BY_KEY_AND_TIMESTAMP -> upsert(table, source, " AND " + isNewer());
+      case SCD2 -> {
+        Instant now = Instant.now();
+        openVersions(table, source, now);
+        closeVersions(table, source, now);
+      }
+    }
   }
 
   /** A missing time is older than any other. The condition is never NULL. */
@@ -87,25 +78,23 @@ public final class Strategies {
     return "(%1$s IS NOT NULL AND (%2$s IS NULL OR %1$s > %2$s))".formatted(one, other);
   }
 
-  private Step insert(String source, String condition) {
+  private void insert(Edits table, String source, String condition) {
     List<String> names = names(target.columns());
-    return insert(names, each(names, name -> "lading_s." + name, ", "), source, condition);
+    table.insert(names, each(names, name -> "lading_s." + name, ", "), source, condition);
   }
 
-  private Step insert(List<String> names, String values, String source, String condition) {
-    return step(
-        Kind.ADDS,
-        "INSERT INTO %s (%s) SELECT %s FROM %s AS lading_s%s"
-            .formatted(table, String.join(", ", names), values, source, condition));
+  private void replace(Edits table, Match match, String source) {
+    table.delete(match);
+    insert(table, source, "TRUE");
   }
 
-  private Step deleteKeys(String source) {
+  private Match anyKey(String source) {
     String keys = "(SELECT DISTINCT %s FROM %s AS b)".formatted(String.join(", ", keys()), source);
-    return merge(Kind.REMOVES, keys, sameKey(), " THEN DELETE");
+    return new Match(keys, sameKey(), "");
   }
 
   /** Rows with a NULL are a partition too. */
-  private Step deletePartitions(String source) {
+  private Match samePartition(String source) {
     List<Column> by = target.design().sink().partition().stream().map(this::column).toList();
     String partitions =
         IntStream.range(0, by.size())
@@ -120,28 +109,29 @@ public final class Strategies {
                         "lading_s.p" + index,
                         by.get(index).type()))
             .collect(joining(" AND "));
-    return merge(Kind.REMOVES, partitions, same + " AND " + everyRow(), " THEN DELETE");
+    return new Match(partitions, same + " AND " + everyRow(), "");
   }
 
   /** An update keeps what else belongs to a row: other columns, and rows that refer to it. */
-  private List<Step> upsert(String source, String condition) {
+  private void upsert(Edits table, String source, String condition) {
     List<String> values = new ArrayList<>(names(target.columns()));
     values.removeAll(keys());
-    Step insert = insert(source, unless(sameKey()));
-    if (values.isEmpty()) {
-      return List.of(insert);
+    Match match = new Match(source, sameKey(), condition);
+    boolean replaces = replacesRows && !values.isEmpty();
+    if (replaces) {
+      table.delete(match);
+    } else if (!values.isEmpty()) {
+      table.copy(match, values);
     }
-    if (replacesRows) {
-      return List.of(
-          merge(Kind.REMOVES, source, sameKey(), condition + " THEN DELETE"),
-          condition.isEmpty() ? insert(source, "") : insert);
-    }
-    String update = " THEN UPDATE SET " + each(values, name -> name + " = lading_s." + name, ", ");
-    return List.of(merge(Kind.PLAIN, source, sameKey(), condition + update), insert);
+    boolean leavesNoMatch = replaces && condition.isEmpty();
+    insert(
+        table,
+        source,
+        leavesNoMatch ? "TRUE" : table.isUnmatched(new Match(source, sameKey(), "")));
   }
 
   /** Of several versions of a key, all but the newest are closed from the start. */
-  private Step openVersions(String source, Instant now) {
+  private void openVersions(Edits table, String source, Instant now) {
     List<String> period = List.of(start(), end());
     List<String> values = new ArrayList<>(names(target.columns()));
     values.removeAll(period);
@@ -151,35 +141,27 @@ public final class Strategies {
                 each(keys(), key -> "lading_s." + key, ", "),
                 timestamp(),
                 each(keys(), key -> "lading_s." + key + " IS NULL", " OR "));
-    return insert(
+    String isCurrent = "%s AND t.%s IS NULL AND NOT %s".formatted(sameKey(), end(), isNewer());
+    table.insert(
         Stream.concat(values.stream(), period.stream()).toList(),
         "%1$s, %2$s, CASE WHEN %3$s THEN NULL ELSE %2$s END"
             .formatted(
-                each(values, name -> "lading_s." + name, ", "), dialect.instant(now), isNewest),
+                each(values, name -> "lading_s." + name, ", "),
+                dialect.instant(now),
+                table.ranking(source, isNewest)),
         source,
-        unless("%s AND t.%s IS NULL AND NOT %s".formatted(sameKey(), end(), isNewer())));
+        table.isUnmatched(new Match(source, isCurrent, "")));
   }
 
   /** It spares the version that was just opened, since the batch has none that is newer. */
-  private Step closeVersions(String source, Instant now) {
-    return merge(
-        Kind.PLAIN,
-        "(SELECT %1$s, MAX(%2$s) AS %2$s FROM %3$s AS b GROUP BY %1$s)"
-            .formatted(String.join(", ", keys()), timestamp(), source),
-        "%s AND t.%s IS NULL".formatted(sameKey(), end()),
-        " AND %s THEN UPDATE SET %s = %s".formatted(isNewer(), end(), dialect.instant(now)));
-  }
-
-  /** MERGE is the one way to join in an update or a delete that all the warehouses have. */
-  private Step merge(Kind kind, String source, String match, String action) {
-    return step(
-        kind,
-        "MERGE INTO %s AS t USING %s AS lading_s ON %s WHEN MATCHED%s"
-            .formatted(table, source, match, action));
-  }
-
-  private String unless(String match) {
-    return " WHERE NOT EXISTS (SELECT 1 FROM %s AS t WHERE %s)".formatted(table, match);
+  private void closeVersions(Edits table, String source, Instant now) {
+    Match older =
+        new Match(
+            "(SELECT %1$s, MAX(%2$s) AS %2$s FROM %3$s AS b GROUP BY %1$s)"
+                .formatted(String.join(", ", keys()), timestamp(), source),
+            "%s AND t.%s IS NULL".formatted(sameKey(), end()),
+            " AND " + isNewer());
+    table.set(older, end(), dialect.instant(now));
   }
 
   private String sameKey() {
@@ -224,10 +206,6 @@ public final class Strategies {
 
   private Column column(String name) {
     return Column.find(columns, name).orElseThrow();
-  }
-
-  private Step step(Kind kind, String sql) {
-    return new Step(kind, sql, "write to " + target.table());
   }
 
   private static String each(List<String> names, UnaryOperator<String> phrase, String between) {

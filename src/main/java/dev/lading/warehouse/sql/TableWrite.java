@@ -1,7 +1,8 @@
 package dev.lading.warehouse.sql;
 
+import dev.lading.engine.Rows;
+import dev.lading.schema.Column;
 import dev.lading.warehouse.Target;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,7 @@ final class TableWrite {
   private final Target stored;
   private final HookSteps hooks;
   private final Strategies strategies;
+  private final Statements statements;
   private final Supplier<Transaction> transaction;
   private final CoarseColumns coarse;
   private final List<Condition> conditions = new ArrayList<>();
@@ -29,12 +31,8 @@ final class TableWrite {
     this.hooks = hooks;
     this.transaction = transaction;
     this.coarse = CoarseColumns.of(backend, stored, fitting.unchanged());
-    this.strategies =
-        new Strategies(
-            dialect,
-            dialect.table(stored.table()),
-            stored,
-            dialect.updatesSlowly() && fitting.fillsTable());
+    this.strategies = new Strategies(dialect, stored, fitting.fillsTable());
+    this.statements = new Statements(dialect, stored.table(), step -> transaction.get().run(step));
   }
 
   Fitting fitting() {
@@ -81,30 +79,45 @@ final class TableWrite {
       cleared = true;
       run(fitting.backfills());
       for (Retraction retraction : strategies.retractions()) {
-        require(retraction.condition());
-        run(List.of(retraction.removal()));
+        Optional<String> identity = backend.dialect().rowIdentity();
+        require(retraction.condition(statements.table(), identity));
+        statements.delete(retraction.theRow(statements.table(), identity));
       }
       run(hooks.beforeWrite());
-      run(strategies.clearing());
+      strategies.clear(statements);
     }
   }
 
   /**
    * Runs, once, all the rest.
    *
-   * @param source the rows that have not gone straight into the table, if there are any
+   * @param rows those that have not gone straight into the table, if there are any
    */
-  void write(@Nullable String source) {
+  void write(Inflow.@Nullable Waiting rows) {
     clear();
     if (!written) {
       written = true;
-      if (source != null) {
-        coarse.conditions(source).forEach(this::require);
-        run(strategies.writing(coarse.asStored(source), Instant.now()));
+      if (rows != null) {
+        coarse.conditions(rows.source()).forEach(this::require);
+        strategies.write(edits(rows.stored()), coarse.asStored(rows.source(), rows.carried()));
       }
+
       run(hooks.afterWrite());
       run(hooks.checks());
     }
+  }
+
+  private Edits edits(Rows.@Nullable Stored rows) {
+    if (rows == null) {
+      return statements;
+    }
+    boolean marksTable =
+        rows.isLarge()
+            && Column.find(
+                    backend.columns(stored.table()).orElseThrow(), MarkedStatements.ROW_NUMBER)
+                .isEmpty();
+    return new MarkedStatements(
+        statements, new Marker(backend.session(), rows.isLarge()), marksTable);
   }
 
   private void require(Condition condition) {

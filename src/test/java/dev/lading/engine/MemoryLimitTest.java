@@ -12,7 +12,7 @@ import org.duckdb.DuckDBDriver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class BlockCacheTest {
+class MemoryLimitTest {
   private static final String CACHED =
       "SELECT memory_usage_bytes >> 20 FROM duckdb_memory() WHERE tag = 'BASE_TABLE'";
 
@@ -27,7 +27,7 @@ class BlockCacheTest {
       statement.execute("INSERT INTO t SELECT hash(range) FROM range(15000000)");
       assertThat(number(statement, CACHED)).isGreaterThan(64);
 
-      new BlockCache(database).trim();
+      new MemoryLimit(database).trim();
 
       assertThat(number(statement, CACHED)).isLessThan(40);
       assertThat(number(statement, "SELECT parse_formatted_bytes(current_setting('memory_limit'))"))

@@ -1,0 +1,37 @@
+package dev.lading.warehouse.sql;
+
+import java.util.List;
+
+/**
+ * What a strategy does to one table, each edit after the last. In conditions and values, {@code t}
+ * is a row of the table and {@code lading_s} one of the source. Names are quoted.
+ */
+public interface Edits {
+  /**
+   * The pairs of rows that belong together.
+   *
+   * @param source a table's name or a query in brackets
+   * @param on the condition that joins it to the table
+   * @param further empty, or AND and a condition that a pair must meet too
+   */
+  record Match(String source, String on, String further) {}
+
+  void delete(String condition);
+
+  void delete(Match match);
+
+  /** Gives the matched rows a value that does not depend on the source. */
+  void set(Match match, String column, String value);
+
+  /** Gives the matched rows the source's values of some columns. */
+  void copy(Match match, List<String> columns);
+
+  /** Adds the rows of a source that meet a condition. */
+  void insert(List<String> columns, String values, String source, String condition);
+
+  /** A condition that a row of the source is in none of the pairs, as the table is now. */
+  String isUnmatched(Match match);
+
+  /** The same as a condition that has a window over a source's rows. */
+  String ranking(String source, String condition);
+}
