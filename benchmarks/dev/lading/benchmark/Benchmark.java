@@ -23,7 +23,9 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--pairs", description = "Timed pairs for each case. 0 only makes the inputs.")
   private int pairs = 3;
 
-  @Option(names = "--times", description = "Multiplies the rows of each input file.")
+  @Option(
+      names = "--times",
+      description = "Multiplies the rows of each input file, and those that a task reads.")
   private int times = 1;
 
   @Option(names = "--cache", paramLabel = "DIR", description = "Where inputs are kept.")

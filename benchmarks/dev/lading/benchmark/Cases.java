@@ -7,6 +7,7 @@ import static dev.lading.benchmark.LoadCase.SPARK;
 import static dev.lading.benchmark.LoadCase.UNPACKED;
 import static dev.lading.benchmark.LoadCase.clean;
 import static dev.lading.benchmark.LoadCase.duckDb;
+import static dev.lading.benchmark.LoadCase.parquet;
 
 import dev.lading.benchmark.input.Input;
 import java.util.List;
@@ -94,7 +95,7 @@ final class Cases {
               .under(Declared.POSITIONS),
           LoadCase.of(Input.XML, "XML, 100 MB", PARSER),
           LoadCase.of(Input.AVRO, "Avro, a million rows", PARSER),
-          LoadCase.of(Input.EXCEL, "Excel, 200,000 rows", PARSER),
+          LoadCase.of(Input.EXCEL, "Excel, 100,000 rows", PARSER),
           LoadCase.of(Input.GZIP, "CSV, 200 MB, in gzip", DUCKDB),
           LoadCase.of(Input.ZSTD, "CSV, 200 MB, in zstd", DUCKDB),
           LoadCase.of(Input.ZIP, "CSV, 200 MB, in a zip", UNPACKED),
@@ -107,6 +108,8 @@ final class Cases {
               .under(Declared.PATTERNS)
               .named("patterns"),
           LoadCase.of(Input.CSV, "`csv`, native loader", DUCKDB).by("native").named("native"),
+          LoadCase.of(Input.SPARK_TENTH, "CSV, 200 MB in 20 files, Spark loader", SPARK)
+              .by("spark"),
           LoadCase.of(Input.SPARK, "CSV, 2 GB in 20 files, Spark loader", SPARK).by("spark"),
           LoadCase.of(Input.SMALL, "`small`, Spark loader", SPARK).by("spark").named("spark-small"),
           LoadCase.of(Input.SMALL, "`small`, by `lading run`", DUCKDB)
@@ -121,6 +124,13 @@ final class Cases {
           LoadCase.of(Input.CSV, "`csv` into local Iceberg", PARQUET)
               .under(Declared.ICEBERG)
               .named("iceberg"),
+          LoadCase.of(
+                  Input.CSV, "`iceberg` in 12 partitions", parquet("", ", PARTITION_BY (country)"))
+              .under(Declared.iceberg("partition: [country]"))
+              .named("iceberg-partitioned"),
+          LoadCase.of(Input.CSV, "`iceberg` with clustering", parquet(" ORDER BY customer_id", ""))
+              .under(Declared.iceberg("clustering: [customer_id]"))
+              .named("iceberg-clustered"),
           new PostgresCase("postgres-small", "`small` into PostgreSQL", Input.SMALL),
           new PostgresCase("postgres", "`csv` into PostgreSQL", Input.CSV),
           APPEND,

@@ -1,5 +1,6 @@
 package dev.lading.benchmark;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -78,6 +79,15 @@ final class Declared {
           "{version: 1, application: {connectionRef: lake, connections: {lake: {type: iceberg}}}}");
 
   private Declared() {}
+
+  /** Local Iceberg, with some keys of its tables' sink. */
+  static Map<String, String> iceberg(String sink) {
+    Map<String, String> files = new HashMap<>(ICEBERG);
+    files.put(
+        "metadata/load/bench/_config.sl.yml",
+        "{version: 1, load: {metadata: {sink: {" + sink + "}}}}");
+    return files;
+  }
 
   /** Writes an AutoLoad resource for the site, and gives the command that each pod runs. */
   static List<String> resource(Site site) throws Exception {

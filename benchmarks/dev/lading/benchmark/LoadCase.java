@@ -65,16 +65,21 @@ record LoadCase(
                 Site.has("jdbc:duckdb:", "'" + parquet + "/*.parquet'", input.totalRows()));
           });
 
-  static final Rival PARQUET =
-      new Rival(
-          "DuckDB, to Parquet",
-          (site, input, files) -> {
-            String parquet = "'" + site.root().resolve("t.parquet") + "'";
-            return site.duckDb(
-                "COPY (FROM '%s') TO %s (COMPRESSION zstd)".formatted(files.get(0), parquet),
-                parquet,
-                input.totalRows());
-          });
+  static final Rival PARQUET = parquet("", "");
+
+  /** Bare DuckDB writing Parquet, with an ending for its query and for the options of its COPY. */
+  static Rival parquet(String order, String options) {
+    return new Rival(
+        "DuckDB, to Parquet",
+        (site, input, files) -> {
+          Path parquet = site.root().resolve("t.parquet");
+          return site.duckDb(
+              "COPY (FROM '%s'%s) TO '%s' (COMPRESSION zstd%s)"
+                  .formatted(files.get(0), order, parquet, options),
+              "read_parquet('" + parquet + "')",
+              input.totalRows());
+        });
+  }
 
   /** Bare DuckDB, with a query in which {@code %s} stands for a pattern of the files. */
   static Rival duckDb(String query) {

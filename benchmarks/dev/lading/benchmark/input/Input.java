@@ -17,6 +17,7 @@ public enum Input {
   HUGE(new Orders(), 1, 40_200_000),
   MANY(new Orders(), 5_000, 100),
   SPARK(new Orders(), 20, 800_000),
+  SPARK_TENTH(new Orders(), 20, 80_000),
   QUOTED(new Trips(), 1, 3_000_000),
   EUROPEAN(new Invoices(), 1, 3_000_000),
   LONG_TEXT(new Articles(), 1, 20_000),
@@ -39,7 +40,7 @@ public enum Input {
   BZIP2(new Orders(), 1, 402_000, Conversion.BZIP2),
   PARQUET(new Orders(), 1, 4_020_000, Conversion.PARQUET),
   AVRO(new Orders(), 1, 1_000_000, Conversion.AVRO),
-  EXCEL(new Orders(), 1, 200_000, Conversion.EXCEL);
+  EXCEL(new Orders(), 1, 100_000, Conversion.EXCEL);
 
   private static final long SEED = 20240301;
   // A file that changed lately would make Lading wait for it to settle.

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * size. This brings the limit down to meet it.
  */
 public final class MemoryLimit {
+  /** Enough for each thread to join or sort any number of rows, by spilling. */
+  static final long ROOM = (128L << 20) * Math.max(2, Runtime.getRuntime().availableProcessors());
+
   private static final long LEAST_SLACK = 32 << 20;
 
   private final DuckDBConnection database;
@@ -36,12 +39,12 @@ public final class MemoryLimit {
   }
 
   /**
-   * Leaves so many bytes beside what DuckDB cannot let go of, until {@link #restore}. Statements
+   * Leaves a fixed room beside what DuckDB cannot let go of, until {@link #restore}. Statements
    * spill the rest to the scratch folder. None may be running.
    *
    * @return false if it did nothing
    */
-  public synchronized boolean lower(long room) {
+  public synchronized boolean lower() {
     if (lowered || keptHigh) {
       return false;
     }
@@ -49,7 +52,7 @@ public final class MemoryLimit {
     try (Connection beside = database.duplicate()) {
       long most = use(beside).limit();
       visit(beside, LEAST_SLACK);
-      long wanted = use(beside).all() + room;
+      long wanted = use(beside).all() + ROOM;
       if (wanted < most) {
         set(beside, wanted + "B");
         lowered = true;

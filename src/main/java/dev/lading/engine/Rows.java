@@ -13,7 +13,7 @@ import java.util.function.ToLongFunction;
 /** The rows of some files, as a query on the engine's session with the table's columns in order. */
 public final class Rows {
   /** The last column of {@link Stored} rows, which tells each from all the others. */
-  public static final String NUMBER = "lading_row";
+  public static final String NUMBER = Sql.ownColumn("row");
 
   private final String query;
   private final List<Source> sources;

@@ -68,6 +68,9 @@ public final class Session implements AutoCloseable {
     settings.setProperty("memory_limit", memory() / 2 + "B");
     // Each file is read once, so a cache of them only takes memory.
     settings.setProperty("enable_external_file_cache", "false");
+    // A partitioned write holds some ten times this many rows, and is no faster for more.
+    settings.setProperty(
+        "partitioned_write_flush_threshold", Integer.toString(LongRows.GROUP_ROWS));
     settings.setProperty("jdbc_stream_results", "true");
     try {
       Session session =
@@ -120,6 +123,24 @@ public final class Session implements AutoCloseable {
             throw e;
           }
         });
+  }
+
+  /**
+   * Runs a COPY that keeps the order of its rows. Left to itself DuckDB reads ahead of a slow disk,
+   * by up to a quarter of its memory.
+   */
+  public long copyInOrder(String sql, DoubleConsumer progress) {
+    execute("SET operator_memory_limit = '" + MemoryLimit.ROOM + "B'");
+    try {
+      return update(sql, progress);
+    } finally {
+      try {
+        execute("RESET operator_memory_limit");
+      } catch (StatementException e) {
+        // A failed transaction can set nothing. It then stays until the next copy, and fails no
+        // statement.
+      }
+    }
   }
 
   public <T> List<T> query(String sql, RowReader<T> reader) {

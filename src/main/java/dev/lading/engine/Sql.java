@@ -14,6 +14,11 @@ import java.util.stream.IntStream;
 public final class Sql {
   private Sql() {}
 
+  /** A name for a column of Lading's own that stands beside any that a user has. */
+  public static String ownColumn(String word) {
+    return "lading_" + word + "_5f0c2e7a";
+  }
+
   public static String name(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }

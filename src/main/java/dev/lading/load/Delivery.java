@@ -27,9 +27,10 @@ import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings a lot's rows to a load. Where a later row can supersede an earlier one they meet first in
- * {@link LotRows}, and only the winners go on. Under the native loader a remote warehouse gets the
- * files themselves if it can read them, and runs the table's expressions either way.
+ * Brings a lot's rows to a load. Where a later row can supersede an earlier one, or the load would
+ * hold them in memory, they meet first in {@link LotRows}, and only the winners go on. Under the
+ * native loader a remote warehouse gets the files themselves if it can read them, and runs the
+ * table's expressions either way.
  */
 final class Delivery {
   private final Context context;

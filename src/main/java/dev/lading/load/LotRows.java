@@ -101,7 +101,7 @@ final class LotRows {
 
   private long write(String query, Path file, DoubleConsumer progress) {
     // It is read once or twice, so packing it would take longer than it saves.
-    return session.update(
+    return session.copyInOrder(
         "COPY (%s) TO %s (%s, ROW_GROUP_SIZE %s, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0)"
             .formatted(query, Sql.text(file.toString()), Session.asParquet(), Buffers.ROWS),
         progress);

@@ -12,8 +12,6 @@ import java.util.function.Supplier;
  */
 public final class Confinement {
 
-  private static final long BYTES_PER_THREAD = 128 << 20;
-
   private Confinement() {}
 
   /**
@@ -22,9 +20,8 @@ public final class Confinement {
    */
   public static <T> T when(boolean isLarge, Session session, Supplier<T> work) {
     MemoryLimit limit = session.memoryLimit();
-    int threads = Math.max(2, Runtime.getRuntime().availableProcessors());
-    if (!isLarge || !limit.lower(BYTES_PER_THREAD * threads)) {
 
+    if (!isLarge || !limit.lower()) {
       return work.get();
     }
     try {

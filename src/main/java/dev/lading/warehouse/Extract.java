@@ -62,7 +62,7 @@ public record Extract(String query, List<Column> columns, long count) {
     return new Extract(
         "FROM read_parquet(" + Sql.text(file.toString()) + ", hive_partitioning = false)",
         describe(session, all),
-        Local.toParquet(session, exact, file, share -> {}));
+        session.update(Local.copying(exact, file), share -> {}));
   }
 
   /** Of a remote query, which hands its values over as text. */

@@ -15,10 +15,12 @@ public final class Local {
 
   /** Writes a query's rows as one Parquet file, and returns their count. */
   public static long toParquet(Session session, String query, Path file, DoubleConsumer progress) {
-    return session.update(
-        "COPY (%s) TO %s (%s, COMPRESSION zstd, COMPRESSION_LEVEL 1)"
-            .formatted(query, Sql.text(file.toString()), Session.asParquet()),
-        progress);
+    return session.copyInOrder(copying(query, file), progress);
+  }
+
+  static String copying(String query, Path file) {
+    return "COPY (%s) TO %s (%s, COMPRESSION zstd, COMPRESSION_LEVEL 1)"
+        .formatted(query, Sql.text(file.toString()), Session.asParquet());
   }
 
   /** Computes each value, since one that nothing reads would not be proved. */

@@ -15,8 +15,7 @@ import java.util.stream.Stream;
 
 /** How a table is written, whatever its rows come from. */
 public record Writing(TableName table, WriteStrategy strategy, TableDesign design, Hooks hooks) {
-  private static final Pattern WORKING_NAME =
-      Pattern.compile("(?i)lading_(turn|row|file|first|lasts)");
+  private static final Pattern WORKING_NAME = Pattern.compile("(?i)lading_(turn|file|first|lasts)");
 
   /** Fills in what the project decides, and refuses a strategy that lacks what it needs. */
   public static Writing of(

@@ -188,7 +188,8 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
     return failure.getMessage().startsWith("Constraint Error");
   }
 
-  private LadingException failure(String purpose, StatementException cause) {
+  @Override
+  public LadingException failure(String purpose, StatementException cause) {
     Errors.Verdict verdict =
         cause.isEnvironmental()
             ? Errors.Verdict.OTHER

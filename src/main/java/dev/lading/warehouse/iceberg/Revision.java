@@ -184,7 +184,10 @@ final class Revision implements AutoCloseable {
             TableReader.NUMBER);
     Rewrite rewrite = new Rewrite(rows, columns, new Marker(session, isLarge));
     edit(rewrite, rewrite::kept, Optional.of(Rewrite.ROW));
-    write(rewrite.query(), share -> {});
+    Confinement.when(
+        isLarge && rewrite.joins() && blueprint.spec().isUnpartitioned(),
+        session,
+        () -> write(rewrite.query(), share -> {}));
   }
 
   private void editCopy() {
@@ -272,10 +275,13 @@ final class Revision implements AutoCloseable {
         target.design().sink().clustering().stream()
             .map(name -> Sql.name(Partitions.column(blueprint.schema(), name).name()))
             .toList();
+    String ordered =
+        order.isEmpty() ? query : "FROM (" + query + ") ORDER BY " + String.join(", ", order);
+    // DuckDB cannot spill the rows that it is dealing out to partitions.
+    boolean canSpill = !order.isEmpty() && blueprint.spec().isUnpartitioned();
     List<StagedFile> files =
-        writer.write(
-            order.isEmpty() ? query : "FROM (" + query + ") ORDER BY " + String.join(", ", order),
-            progress);
+        Confinement.when(canSpill, session, () -> writer.write(ordered, progress));
+
     added.addAll(files);
     return files.stream().mapToLong(StagedFile::rows).sum();
   }

@@ -10,8 +10,8 @@ import java.util.List;
 import org.apache.iceberg.types.Types.StructType;
 
 /**
- * Edits to the rows of some data files, as a query for what takes their place. So the rows go from
- * the old files to the new ones, and never wait in memory.
+ * Edits to the rows of some data files, as a query for what takes their place. So they go from the
+ * old files straight to the new ones.
  */
 final class Rewrite implements Edits {
   static final String ROW = "t." + TableReader.NUMBER;
@@ -24,6 +24,7 @@ final class Rewrite implements Edits {
 
   private final List<String> deleted = new ArrayList<>(List.of("FALSE"));
   private String rows;
+  private boolean joins;
 
   /**
    * Starts with no edits.
@@ -39,6 +40,11 @@ final class Rewrite implements Edits {
   /** In brackets, the files' rows that are left. */
   String kept() {
     return "(FROM %s AS t WHERE NOT (%s))".formatted(rows, String.join(" OR ", deleted));
+  }
+
+  /** Whether the query holds the batch's rows while it runs. */
+  boolean joins() {
+    return joins;
   }
 
   String query() {
@@ -65,6 +71,7 @@ final class Rewrite implements Edits {
 
   @Override
   public void copy(Match match, List<String> names) {
+    joins = true;
     String isMatched = "lading_s." + Rows.NUMBER + " IS NOT NULL";
     rows =
         "(SELECT t.* REPLACE (%s) FROM %s AS t LEFT JOIN %s AS lading_s ON %s%s)"

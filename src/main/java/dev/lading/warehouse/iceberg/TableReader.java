@@ -30,10 +30,12 @@ import org.apache.iceberg.types.Types.NestedField;
 /** Spells a table's rows as a DuckDB query on its Parquet files, whose columns it finds by id. */
 final class TableReader {
   /** A column that {@link #withFiles} adds: the number of each row's file in the list. */
-  static final String FILE = "lading_file";
+  static final String FILE = Sql.ownColumn("file");
 
   /** Another, which tells each row from all the others. */
-  static final String NUMBER = "lading_stored_row";
+  static final String NUMBER = Sql.ownColumn("stored");
+
+  private static final String PATH = Sql.ownColumn("path");
 
   private static final String POSITION = "file_row_number";
 
@@ -123,7 +125,7 @@ final class TableReader {
   private static String select(
       Schema schema, Shape shape, List<Integer> numbers, List<Long> firstRows, List<Path> all) {
     List<Path> paths = numbers.stream().map(all::get).toList();
-    String file = "list_position([" + Sql.texts(paths) + "], lading_path)";
+    String file = "list_position([" + Sql.texts(paths) + "], " + PATH + ")";
     // Counting the rows takes a single thread.
     String row =
         shape.hidesPositions()
@@ -131,7 +133,7 @@ final class TableReader {
             : "%s[%s] + %s".formatted(firstRows, file, POSITION);
     return """
         SELECT %s, %s[%s] AS %s, %s AS %s
-        FROM read_parquet(%s, hive_partitioning = false, filename = 'lading_path') AS stored
+        FROM read_parquet(%s, hive_partitioning = false, filename = '%s') AS stored
         WHERE %s"""
         .formatted(
             columns(schema, shape.names()),
@@ -141,6 +143,7 @@ final class TableReader {
             row,
             NUMBER,
             literal(paths),
+            PATH,
             shape.condition());
   }
 

@@ -85,6 +85,11 @@ public interface Backend extends AutoCloseable {
    */
   long upload(TableName table, List<Column> columns, String query, DoubleConsumer progress);
 
+  /** Words the failure of a statement that the session ran on this warehouse's tables. */
+  default RuntimeException failure(String purpose, StatementException cause) {
+    return cause;
+  }
+
   /** What it means that the session failed to {@link #upload} rows that were checked. */
   default RuntimeException explain(TableName table, StatementException failure) {
     return failure;

@@ -13,6 +13,9 @@ public record DuckDbDialect(String database) implements Dialect {
   /** For tables that last no longer than their session. */
   public static final DuckDbDialect TEMPORARY = new DuckDbDialect("temp");
 
+  /** A column of this name hides it. */
+  static final String ROW_NUMBER = "rowid";
+
   @Override
   public String quote(String name) {
     return Sql.name(name);
@@ -66,7 +69,7 @@ public record DuckDbDialect(String database) implements Dialect {
 
   @Override
   public Optional<String> rowIdentity() {
-    return Optional.of("t." + MarkedStatements.ROW_NUMBER);
+    return Optional.of("t." + ROW_NUMBER);
   }
 
   /** A MERGE would hold each row's number in memory, and take twice as long. */

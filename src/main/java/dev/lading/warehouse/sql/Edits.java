@@ -32,6 +32,6 @@ public interface Edits {
   /** A condition that a row of the source is in none of the pairs, as the table is now. */
   String isUnmatched(Match match);
 
-  /** The same as a condition that has a window over a source's rows. */
+  /** Stands in for a condition with a window over the source, which most of its rows meet. */
   String ranking(String source, String condition);
 }

@@ -81,7 +81,6 @@ final class Inflow {
       write.clear();
     } else if (wantsStoredRows() && rows.stored().isPresent()) {
       return rows.writeWith(query -> readInPlace(query, rows.stored().get()));
-
     } else if (stage == null) {
       stage = newStage(uploaded(stored));
       source = retyped(dialect, dialect.table(stage), uploaded(stored), stored);
@@ -143,7 +142,6 @@ final class Inflow {
 
   /** They are the whole of the load. Text that the strategy compares gets its column's type. */
   private long readInPlace(String query, Rows.Stored rows) {
-
     Target into = fitting.stored();
     Set<String> compared = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     compared.addAll(into.strategy().key());

@@ -10,8 +10,6 @@ import java.util.List;
  *     numbers, where a join with a small batch reads only the range of its keys
  */
 record MarkedStatements(Statements plain, Marker marker, boolean marksTable) implements Edits {
-  /** A column of this name hides it. */
-  static final String ROW_NUMBER = "rowid";
 
   @Override
   public void delete(String condition) {
@@ -60,6 +58,6 @@ record MarkedStatements(Statements plain, Marker marker, boolean marksTable) imp
   }
 
   private String isMatched(Match match) {
-    return marker.isMatched(plain.table(), match, "t." + ROW_NUMBER);
+    return marker.isMatched(plain.table(), match, "t." + DuckDbDialect.ROW_NUMBER);
   }
 }

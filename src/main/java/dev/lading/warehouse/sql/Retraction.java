@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 public record Retraction(Dialect dialect, Target target, CutRow row) {
   /** Where other rows have the same values, or none has, any guess might be wrong. */
   public Condition condition(String table, Optional<String> identity) {
-
     return new Condition(
         new Step(
             Step.Kind.CHECK,

@@ -1,6 +1,7 @@
 package dev.lading.warehouse.sql;
 
 import dev.lading.engine.Rows;
+import dev.lading.engine.StatementException;
 import dev.lading.schema.Column;
 import dev.lading.warehouse.Target;
 import java.util.ArrayList;
@@ -99,22 +100,24 @@ final class TableWrite {
       written = true;
       if (rows != null) {
         coarse.conditions(rows.source()).forEach(this::require);
-        strategies.write(edits(rows.stored()), coarse.asStored(rows.source(), rows.carried()));
+        try {
+          strategies.write(edits(rows.stored()), coarse.asStored(rows.source(), rows.carried()));
+        } catch (StatementException e) {
+          throw backend.failure("write to " + stored.table(), e);
+        }
       }
-
       run(hooks.afterWrite());
       run(hooks.checks());
     }
   }
 
   private Edits edits(Rows.@Nullable Stored rows) {
-    if (rows == null) {
+    if (rows == null || backend.rehearses()) {
       return statements;
     }
     boolean marksTable =
         rows.isLarge()
-            && Column.find(
-                    backend.columns(stored.table()).orElseThrow(), MarkedStatements.ROW_NUMBER)
+            && Column.find(backend.columns(stored.table()).orElseThrow(), DuckDbDialect.ROW_NUMBER)
                 .isEmpty();
     return new MarkedStatements(
         statements, new Marker(backend.session(), rows.isLarge()), marksTable);

@@ -29,7 +29,7 @@ public class DuckDbTest extends WarehouseContract implements TaskContract {
         "type", "jdbc", "options", Map.of("url", "jdbc:duckdb:" + folder.resolve("test.db")));
   }
 
-  static Map<String, Object> withPreActions(Path file, String sql) {
+  public static Map<String, Object> withPreActions(Path file, String sql) {
     return Map.of(
         "type", "jdbc", "options", Map.of("url", "jdbc:duckdb:" + file, "preActions", sql));
   }
