@@ -18,8 +18,9 @@ public final class StatementException extends RuntimeException {
         : line;
   }
 
-  public boolean isOutOfMemory() {
-    return getMessage().startsWith(OUT_OF_MEMORY);
+  /** Whether memory, or perhaps the disk, was too small. */
+  public boolean mayLackRoom() {
+    return getMessage().startsWith(OUT_OF_MEMORY) || getMessage().startsWith("IO Error");
   }
 
   /** Whether the machine is at fault, and not the statement or its data. */

@@ -7,11 +7,10 @@ import java.util.function.Supplier;
 
 /**
  * Keeps the comparing of many rows within a fixed amount of memory, by having DuckDB spill. Not all
- * work can be spilled, such as a join on one key that millions of rows have. The batch is then
- * tried again with all the memory that there is.
+ * work can be spilled, such as a join on one key that millions of rows have, and the disk may be
+ * full. The batch is then tried again with all the memory that there is.
  */
 public final class Confinement {
-
   private Confinement() {}
 
   /**
@@ -20,14 +19,13 @@ public final class Confinement {
    */
   public static <T> T when(boolean isLarge, Session session, Supplier<T> work) {
     MemoryLimit limit = session.memoryLimit();
-
     if (!isLarge || !limit.lower()) {
       return work.get();
     }
     try {
       return work.get();
     } catch (StatementException e) {
-      if (!e.isOutOfMemory()) {
+      if (!e.mayLackRoom()) {
         throw e;
       }
       limit.keepHigh();

@@ -71,7 +71,7 @@ final class Inflow {
     return source == null ? 0 : added;
   }
 
-  /** Then the warehouse is the engine's own database. */
+  /** Only the engine's own database can read them where they are. */
   boolean wantsStoredRows() {
     return backend.mode() == Backend.Mode.EXCLUSIVE && !write.takesRowsStraight();
   }
