@@ -52,7 +52,8 @@ public final class MemoryLimit {
     try (Connection beside = database.duplicate()) {
       long most = use(beside).limit();
       visit(beside, LEAST_SLACK);
-      long wanted = use(beside).all() + ROOM;
+      // A sort or a join fills its room, and readers and writers need some beside it.
+      long wanted = use(beside).all() + ROOM + ROOM / 2;
       if (wanted < most) {
         set(beside, wanted + "B");
         lowered = true;

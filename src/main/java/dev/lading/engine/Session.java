@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
@@ -130,15 +131,19 @@ public final class Session implements AutoCloseable {
    * by up to a quarter of its memory.
    */
   public long copyInOrder(String sql, DoubleConsumer progress) {
+    return inFixedRoom(() -> update(sql, progress));
+  }
+
+  /** Has each sort, join and copy of some work plan for a fixed amount of memory. */
+  public <T> T inFixedRoom(Supplier<T> work) {
     execute("SET operator_memory_limit = '" + MemoryLimit.ROOM + "B'");
     try {
-      return update(sql, progress);
+      return work.get();
     } finally {
       try {
         execute("RESET operator_memory_limit");
       } catch (StatementException e) {
-        // A failed transaction can set nothing. It then stays until the next copy, and fails no
-        // statement.
+        // A failed transaction can set nothing. It then stays for a while, and fails no statement.
       }
     }
   }

@@ -23,7 +23,7 @@ public final class Confinement {
       return work.get();
     }
     try {
-      return work.get();
+      return session.inFixedRoom(work);
     } catch (StatementException e) {
       if (!e.mayLackRoom()) {
         throw e;

@@ -38,6 +38,17 @@ class ConfinementTest {
   }
 
   @Test
+  void sortsAndJoinsPlanForLessThanTheLimit() {
+    String spare =
+        """
+        SELECT parse_formatted_bytes(current_setting('memory_limit'))
+          - parse_formatted_bytes(current_setting('operator_memory_limit'))""";
+
+    assertThat(Confinement.when(true, session, () -> session.count(spare)))
+        .isGreaterThan(100L << 20);
+  }
+
+  @Test
   void aLowerLimitOfTheUsersOwnStays() {
     session.execute("SET memory_limit = '64MiB'");
 
