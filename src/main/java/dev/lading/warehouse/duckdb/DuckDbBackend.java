@@ -29,7 +29,8 @@ import java.util.regex.Pattern;
 /** The database on which the engine itself runs, so that an upload is an insert. */
 record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, Errors errors)
     implements Backend {
-  private static final Pattern REMOVAL = Pattern.compile("(?i)\\b(?:DELETE|TRUNCATE)\\b");
+  /** A statement that may leave gaps. DuckDB drops an emptied row group without compacting. */
+  private static final Pattern REMOVAL = Pattern.compile("(?i)\\bDELETE\\b(?!.* WHERE TRUE$)");
 
   @Override
   public Mode mode() {

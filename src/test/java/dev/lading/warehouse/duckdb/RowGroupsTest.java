@@ -81,6 +81,20 @@ class RowGroupsTest {
         .containsExactly("true");
   }
 
+  @Test
+  void anOverwriteFreesItsOldRowsAndRewritesNoOthers() {
+    rig.table("t", "writeStrategy: {type: OVERWRITE}", "{name: id}");
+    rig.land("t_1.csv", "id", "0\n1\n".repeat(20_000)).load();
+    rig.inWarehouse(warehouse -> append(warehouse, "halves", LongRows.GROUP_ROWS));
+    rig.inWarehouse(warehouse -> append(warehouse, "halves", LongRows.GROUP_ROWS));
+
+    rig.land("t_2.csv", "id", "0").load();
+
+    assertThat(rig.rows("SELECT estimated_size FROM duckdb_tables() WHERE table_name = 't'"))
+        .containsExactly("1");
+    assertThat(groups("halves")).containsExactly("2");
+  }
+
   private static long append(Warehouse warehouse, String table, int groupRows) {
     Target target =
         Target.appending(new TableName("d", table), List.of(new Column("id", Scalar.LONG)), 0)
