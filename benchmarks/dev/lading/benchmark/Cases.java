@@ -131,6 +131,15 @@ final class Cases {
           LoadCase.of(Input.CSV, "`iceberg` with clustering", parquet(" ORDER BY customer_id", ""))
               .under(Declared.iceberg("clustering: [customer_id]"))
               .named("iceberg-clustered"),
+          LoadCase.of(
+                  Input.CSV,
+                  "`iceberg` with partitions and clustering",
+                  parquet(" ORDER BY customer_id", ", PARTITION_BY (country)"))
+              .under(Declared.iceberg("partition: [country], clustering: [customer_id]"))
+              .named("iceberg-arranged"),
+          LoadCase.of(Input.CSV, "`iceberg` with a `postsql`", parquet(" WHERE order_id >= 0", ""))
+              .under(Declared.icebergWithPostsql("DELETE FROM bench.orders WHERE order_id < 0"))
+              .named("iceberg-postsql"),
           new PostgresCase("postgres-small", "`small` into PostgreSQL", Input.SMALL),
           new PostgresCase("postgres", "`csv` into PostgreSQL", Input.CSV),
           APPEND,
@@ -146,8 +155,19 @@ final class Cases {
           UPSERT_BY_TIME.large(),
           DELETE_INSERT.large(),
           SCD2.large(),
-          new LakeUpsertCase("iceberg-upsert", Changes.FEW),
-          new LakeUpsertCase("iceberg-upsert-large", Changes.MANY),
+          new WriteCase(
+              "upsert-partial",
+              UPSERT.settings(),
+              """
+              MERGE INTO bench.orders USING s USING (id)
+              WHEN MATCHED THEN UPDATE SET updated = s.updated, customer = s.customer, region = s.region
+              WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.updated, s.customer, NULL, s.region)""",
+              100,
+              50,
+              Changes.PARTIAL),
+          new LakeUpsertCase("iceberg-upsert", Changes.FEW, false),
+          new LakeUpsertCase("iceberg-upsert-large", Changes.MANY, false),
+          new LakeUpsertCase("iceberg-upsert-partial", Changes.PARTIAL, true),
           new TransformCase(
               "transform",
               "A task, 10 million rows to 10 million",
@@ -158,6 +178,7 @@ final class Cases {
               "A task, 10 million rows to 500,000",
               "SELECT customer, count(*) AS orders, sum(amount) AS spent, max(day) AS latest FROM shop.orders GROUP BY customer",
               500_000),
+          new TaskUpsertCase("transform-upsert"),
           new WorkbookCase("workbook"));
 
   private Cases() {}

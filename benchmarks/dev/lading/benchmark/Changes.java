@@ -9,10 +9,13 @@ import java.util.Locale;
 /**
  * A table of orders, and a file of changes to it. Half of those have keys from all over the table,
  * and half are new. {@code --times} multiplies the file alone.
+ *
+ * @param ignoresAmount whether that column of the table is to stay as it is
  */
-record Changes(long tableRows, long plainFileRows) {
-  static final Changes FEW = new Changes(10_000_000, 100_000);
-  static final Changes MANY = new Changes(40_000_000, 4_000_000);
+record Changes(long tableRows, long plainFileRows, boolean ignoresAmount) {
+  static final Changes FEW = new Changes(10_000_000, 100_000, false);
+  static final Changes MANY = new Changes(40_000_000, 4_000_000, false);
+  static final Changes PARTIAL = new Changes(40_000_000, 4_000_000, true);
 
   private static final String ROWS =
       """
@@ -27,7 +30,11 @@ record Changes(long tableRows, long plainFileRows) {
 
   String title() {
     return String.format(
-        Locale.ROOT, "%,d rows into %d million", fileRows(), tableRows / 1_000_000);
+        Locale.ROOT,
+        "%,d rows into %d million%s",
+        fileRows(),
+        tableRows / 1_000_000,
+        ignoresAmount ? ", but for one column" : "");
   }
 
   /** A query for the table's rows as they are before. They are in 100 regions. */
@@ -53,7 +60,7 @@ record Changes(long tableRows, long plainFileRows) {
   }
 
   /** Writes the table's YAML, with some more metadata. */
-  static void declare(Site site, String metadata) throws Exception {
+  void declare(Site site, String metadata) throws Exception {
     site.put(
         "metadata/load/bench/orders.sl.yml",
         """
@@ -63,8 +70,8 @@ record Changes(long tableRows, long plainFileRows) {
           pattern: orders_.*
           metadata: {separator: ',', escape: '"', %s}
           attributes: [{name: id, type: long}, {name: updated, type: timestamp}, {name: customer},
-            {name: amount, type: 'decimal(18,2)'}, {name: region, type: long}]
+            {name: amount, type: 'decimal(18,2)', ignore: %s}, {name: region, type: long}]
         """
-            .formatted(metadata));
+            .formatted(metadata, ignoresAmount));
   }
 }

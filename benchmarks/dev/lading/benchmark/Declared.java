@@ -82,10 +82,20 @@ final class Declared {
 
   /** Local Iceberg, with some keys of its tables' sink. */
   static Map<String, String> iceberg(String sink) {
+    return icebergWith("_config", "load: {metadata: {sink: {" + sink + "}}}");
+  }
+
+  /** The table's columns are left to inference. */
+  static Map<String, String> icebergWithPostsql(String statement) {
+    return icebergWith(
+        "orders",
+        "table: {name: orders, pattern: orders.*, metadata: {evolution: widen, separator: ','}, postsql: ['%s']}"
+            .formatted(statement));
+  }
+
+  private static Map<String, String> icebergWith(String name, String keys) {
     Map<String, String> files = new HashMap<>(ICEBERG);
-    files.put(
-        "metadata/load/bench/_config.sl.yml",
-        "{version: 1, load: {metadata: {sink: {" + sink + "}}}}");
+    files.put("metadata/load/bench/" + name + ".sl.yml", "{version: 1, " + keys + "}");
     return files;
   }
 

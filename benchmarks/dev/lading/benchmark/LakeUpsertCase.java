@@ -6,10 +6,10 @@ import java.nio.file.attribute.FileTime;
 import java.util.Map;
 
 /** An upsert into local Iceberg, against writing a Parquet file again with the same changes. */
-record LakeUpsertCase(String name, Changes changes) implements Case {
+record LakeUpsertCase(String name, Changes changes, boolean partitioned) implements Case {
   @Override
   public String title() {
-    return changes.title() + ", in local Iceberg";
+    return changes.title() + ", in local Iceberg" + (partitioned ? " with 100 partitions" : "");
   }
 
   @Override
@@ -20,12 +20,21 @@ record LakeUpsertCase(String name, Changes changes) implements Case {
   @Override
   public Contender baseline(Site site) throws Exception {
     String after = "'" + site.root().resolve("t.parquet") + "'";
+    String changed =
+        changes.ignoresAmount()
+            ? "SELECT s.* REPLACE (t.amount AS amount) FROM s LEFT JOIN t USING (id)"
+            : "FROM s";
     return site.duckDb(
         """
-        CREATE TEMPORARY TABLE s AS %s;
-        COPY (FROM '%s' ANTI JOIN s USING (id) UNION ALL FROM s) TO %s (COMPRESSION zstd)"""
-            .formatted(changes.deliver(site), before(site), after),
-        after,
+        CREATE TEMPORARY TABLE s AS %s; CREATE TEMPORARY VIEW t AS FROM '%s';
+        COPY (FROM t ANTI JOIN s USING (id) UNION ALL %s) TO %s (COMPRESSION zstd%s)"""
+            .formatted(
+                changes.deliver(site),
+                before(site),
+                changed,
+                after,
+                partitioned ? ", PARTITION_BY (region)" : ""),
+        "read_parquet(" + after + ")",
         rowsAfter());
   }
 
@@ -34,10 +43,11 @@ record LakeUpsertCase(String name, Changes changes) implements Case {
     for (Map.Entry<String, String> file : Declared.ICEBERG.entrySet()) {
       site.put(file.getKey(), file.getValue());
     }
-    Changes.declare(site, "format: PARQUET");
+    String sink = partitioned ? ", sink: {partition: [region]}" : "";
+    Changes.MANY.declare(site, "format: PARQUET" + sink);
     Files.createLink(site.incoming().resolve("orders_0.parquet"), before(site));
     site.run(site.lading("autoload"));
-    Changes.declare(site, "writeStrategy: {type: UPSERT_BY_KEY, key: [id]}");
+    changes.declare(site, "writeStrategy: {type: UPSERT_BY_KEY, key: [id]}" + sink);
     changes.deliver(site);
     return new Contender(
         site.lading("autoload"),

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 
 /** A task on a table of 10 million orders, against its bare SQL. */
 record TransformCase(String name, String title, String query, long mostRows) implements Case {
-  private static final long ORDERS = 10_000_000;
+  static final long ORDERS = 10_000_000;
 
   @Override
   public String against() {
@@ -31,7 +31,7 @@ record TransformCase(String name, String title, String query, long mostRows) imp
     return Math.min(mostRows, ORDERS * Input.times());
   }
 
-  private static void prepare(Site site) throws Exception {
+  static void prepare(Site site) throws Exception {
     Path orders = site.cache().resolve("shop-orders-times-" + Input.times());
     if (!Files.exists(orders)) {
       Site.execute(

@@ -42,7 +42,7 @@ record WriteCase(
   @Override
   public Contender lading(Site site) throws Exception {
     prepare(site);
-    Changes.declare(site, settings);
+    changes.declare(site, settings);
     return new Contender(site.lading("autoload"), site.has("bench.orders", rowsAfter()));
   }
 
