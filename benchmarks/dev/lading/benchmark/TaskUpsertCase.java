@@ -4,7 +4,9 @@ import static dev.lading.benchmark.TransformCase.ORDERS;
 
 import dev.lading.benchmark.input.Input;
 
-/** A task that upserts into a table, half of whose keys it has. {@code --times} spares the table. */
+/**
+ * A task that upserts into a table, half of whose keys it has. {@code --times} spares the table.
+ */
 record TaskUpsertCase(String name) implements Case {
   private static final String QUERY = "SELECT * REPLACE (id * 2 AS id) FROM shop.orders";
 
