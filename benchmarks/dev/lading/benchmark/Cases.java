@@ -128,6 +128,12 @@ final class Cases {
                   Input.CSV, "`iceberg` in 12 partitions", parquet("", ", PARTITION_BY (country)"))
               .under(Declared.iceberg("partition: [country]"))
               .named("iceberg-partitioned"),
+          LoadCase.of(
+                  Input.CSV,
+                  "`iceberg` in 731 partitions",
+                  parquet("", ", PARTITION_BY (ship_date)"))
+              .under(Declared.iceberg("partition: [ship_date]"))
+              .named("iceberg-days"),
           LoadCase.of(Input.CSV, "`iceberg` with clustering", parquet(" ORDER BY customer_id", ""))
               .under(Declared.iceberg("clustering: [customer_id]"))
               .named("iceberg-clustered"),

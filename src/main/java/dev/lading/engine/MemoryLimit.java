@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +31,11 @@ public final class MemoryLimit {
   private long firstBuffers;
 
   private boolean lowered;
+  private boolean lowersLater;
   private boolean keptHigh;
+  private boolean spillsTables;
 
-  private record Use(long all, long blocks, long buffers, long limit) {}
+  private record Use(long all, long blocks, long buffers, long tables, long limit) {}
 
   MemoryLimit(DuckDBConnection database) {
     this.database = database;
@@ -42,29 +45,43 @@ public final class MemoryLimit {
    * Leaves a fixed room beside what DuckDB cannot let go of, until {@link #restore}. Statements
    * spill the rest to the scratch folder. None may be running.
    *
+   * @param rooms how many parts of a statement, such as sorts and joins, get one each
    * @return false if it did nothing
    */
-  public synchronized boolean lower() {
+  public synchronized boolean lower(int rooms) {
     if (lowered || keptHigh) {
       return false;
     }
     // A connection can set nothing once its transaction has failed.
     try (Connection beside = database.duplicate()) {
-      long most = use(beside).limit();
+      // This notes the limit to come back to.
+      use(beside);
       visit(beside, LEAST_SLACK);
       // A sort or a join fills its room, and readers and writers need some beside it.
-      long wanted = use(beside).all() + ROOM + ROOM / 2;
-      if (wanted < most) {
-        set(beside, wanted + "B");
-        lowered = true;
-      }
+      leave(beside, rooms * ROOM + ROOM / 2);
       return lowered;
     } catch (SQLException e) {
       throw new StatementException(e);
     }
   }
 
+  /**
+   * Lowers it in the midst of a long statement, once that has filled a room with temporary tables.
+   * Its joins and sorts have taken what they need by then.
+   */
+  public synchronized void lowerLater() {
+    lowersLater = !keptHigh;
+  }
+
+  public synchronized boolean isLowered() {
+    return lowered;
+  }
+
   public synchronized void restore() {
+    lowersLater = false;
+    if (!lowered) {
+      return;
+    }
     lowered = false;
     try (Connection beside = database.duplicate()) {
       set(beside, requireNonNull(limit));
@@ -78,8 +95,44 @@ public final class MemoryLimit {
     keptHigh = true;
   }
 
+  /**
+   * Whether long statements spill temporary tables, beyond a fixed room. They do not as a rule,
+   * since DuckDB counts the row groups that a load is filling among them.
+   */
+  public synchronized void spillTables(boolean spills) {
+    spillsTables = spills;
+  }
+
+  /** Has statements run out of memory once they have spilled a few rooms' worth. */
+  public Overrides spillLittle() {
+    try (Connection beside = database.duplicate();
+        Statement statement = beside.createStatement();
+        ResultSet spilled =
+            statement.executeQuery("SELECT sum(size) FROM duckdb_temporary_files()")) {
+      spilled.next();
+      return new Overrides(
+          database, Map.of("max_temp_directory_size", (spilled.getLong(1) + 4 * ROOM) + "B"));
+    } catch (SQLException e) {
+      throw new StatementException(e);
+    }
+  }
+
   synchronized void beginStatement() {
     firstBuffers = 0;
+  }
+
+  /** A table can grow faster than {@link #trim} spills it, where a lower limit holds it back. */
+  synchronized void lowerIfDue() {
+    if (!lowersLater || lowered) {
+      return;
+    }
+    try (Connection beside = database.duplicate()) {
+      if (use(beside).tables() > ROOM) {
+        leave(beside, ROOM);
+      }
+    } catch (SQLException e) {
+      // The next look tries again.
+    }
   }
 
   /**
@@ -93,7 +146,10 @@ public final class MemoryLimit {
     try (Connection beside = database.duplicate()) {
       Use use = use(beside);
       firstBuffers = firstBuffers == 0 ? use.buffers() : firstBuffers;
-      long cached = use.blocks() + Math.max(0, use.buffers() - 2 * firstBuffers);
+      long cached =
+          use.blocks()
+              + Math.max(0, use.buffers() - 2 * firstBuffers)
+              + (spillsTables ? Math.max(0, use.tables() - ROOM) : 0);
       long working = use.all() - cached;
       long slack = Math.max(LEAST_SLACK, working / 4);
       if (cached > slack + LEAST_SLACK) {
@@ -101,6 +157,14 @@ public final class MemoryLimit {
       }
     } catch (SQLException e) {
       // The statement meets the same fault, and reports it.
+    }
+  }
+
+  private void leave(Connection beside, long room) throws SQLException {
+    Use use = use(beside);
+    if (use.all() + room < use.limit()) {
+      set(beside, (use.all() + room) + "B");
+      lowered = true;
     }
   }
 
@@ -119,12 +183,14 @@ public final class MemoryLimit {
             statement.executeQuery(
                 """
             SELECT sum(memory_usage_bytes), sum(memory_usage_bytes) FILTER (tag = 'BASE_TABLE'),
-              sum(memory_usage_bytes) FILTER (tag = 'CSV_READER'), current_setting('memory_limit') AS most,
+              sum(memory_usage_bytes) FILTER (tag = 'CSV_READER'),
+              sum(memory_usage_bytes) FILTER (tag = 'IN_MEMORY_TABLE'), current_setting('memory_limit') AS most,
               least(try(parse_formatted_bytes(most)), 1::BIGINT << 62)
             FROM duckdb_memory()""")) {
       use.next();
-      limit = limit == null ? use.getString(4) : limit;
-      return new Use(use.getLong(1), use.getLong(2), use.getLong(3), use.getLong(5));
+      limit = limit == null ? use.getString(5) : limit;
+      return new Use(
+          use.getLong(1), use.getLong(2), use.getLong(3), use.getLong(4), use.getLong(6));
     }
   }
 

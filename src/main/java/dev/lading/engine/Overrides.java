@@ -34,7 +34,7 @@ public final class Overrides implements AutoCloseable {
           now.next();
           replaced.put(name, now.getString(1));
         }
-        statement.execute("SET " + name + " = " + Sql.text(setting.getValue()));
+        statement.execute("SET GLOBAL " + name + " = " + Sql.text(setting.getValue()));
       } catch (SQLException e) {
         throw new StatementException(e);
       }

@@ -193,7 +193,7 @@ public final class Session implements AutoCloseable {
     return limit;
   }
 
-  Overrides override(Map<String, String> settings) {
+  public Overrides override(Map<String, String> settings) {
     return new Overrides(connection, settings);
   }
 

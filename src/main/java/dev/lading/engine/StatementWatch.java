@@ -45,9 +45,7 @@ final class StatementWatch implements AutoCloseable {
   private void watch(DuckDBPreparedStatement statement, Thread runner, DoubleConsumer progress) {
     try {
       for (int look = 1; !done.await(50, TimeUnit.MILLISECONDS); look++) {
-        if (look % LOOKS_PER_TRIM == 0) {
-          trimUnlessDone();
-        }
+        tendUnlessDone(look % LOOKS_PER_TRIM == 0);
         if (runner.isInterrupted() || inVain.getAsBoolean()) {
           statement.cancel();
         }
@@ -62,9 +60,12 @@ final class StatementWatch implements AutoCloseable {
   }
 
   /** Nothing that follows the statement may meet the lower limit, or the trim's connection. */
-  private synchronized void trimUnlessDone() {
+  private synchronized void tendUnlessDone(boolean trims) {
     if (done.getCount() > 0) {
-      limit.trim();
+      limit.lowerIfDue();
+      if (trims) {
+        limit.trim();
+      }
     }
   }
 

@@ -53,11 +53,7 @@ final class LotRows {
 
   /** The session must keep the order of rows. */
   long add(Rows rows, DoubleConsumer progress) throws Rows.UnprovedException {
-    // A user's column called file_row_number would hide the order of the rows.
-    List<Column> numbered =
-        IntStream.range(0, columns.size())
-            .mapToObj(index -> new Column("c" + index, columns.get(index).type()))
-            .toList();
+    List<Column> numbered = Local.byPosition(columns);
     Path part = scratch.newFile();
     long added = rows.writeWith(query -> write(Local.renamed(query, numbered), part, progress));
     parts.add(part);

@@ -23,7 +23,7 @@ import dev.lading.warehouse.Workbench.Filled;
 import dev.lading.warehouse.Workbench.Selection;
 import dev.lading.warehouse.Writing;
 import dev.lading.warehouse.sql.DuckDbDialect;
-import dev.lading.warehouse.sql.Winners;
+import dev.lading.warehouse.sql.QueryRows;
 import java.util.List;
 import java.util.Optional;
 
@@ -79,12 +79,15 @@ record TableSink(Compiled task, Warehouse source, Warehouse home, Writing writin
   private Filled carry(Selection selection, Scratch scratch) {
     Extract extract = source.workbench().extract(task.table(), selection.query(), scratch);
     Target target = selection.target().apply(extract.columns());
-    String winners = new Winners(DuckDbDialect.TEMPORARY, target).of("(" + extract.typed() + ")");
     String rows =
-        "SELECT %s FROM (%s)".formatted(DuckDbDialect.TEMPORARY.list(target.columns()), winners);
+        "SELECT %s, %s FROM (%s)"
+            .formatted(
+                DuckDbDialect.TEMPORARY.list(target.columns()), Rows.NUMBER, extract.typed());
+    QueryRows winners = QueryRows.winning(home.session(), target, rows, extract.count());
     TableLoad load = home.begin(target);
     try {
-      return new Filled(load, load.add(Rows.of(rows), share -> {}));
+      return new Filled(
+          load, load.add(Rows.stored(winners.query(), winners.stored()), share -> {}));
     } catch (Rows.UnprovedException e) {
       throw new IllegalStateException("Rows of a query need no proof", e);
     } catch (RuntimeException e) {

@@ -14,18 +14,34 @@ public final class Confinement {
   private Confinement() {}
 
   /**
-   * Does some work on a session. It must change no table: a delete that runs out of memory leaves
-   * its rows locked.
+   * Does some work on a session. It must change no table that outlasts a failure: a delete that
+   * runs out of memory leaves its rows locked.
    */
   public static <T> T when(boolean isLarge, Session session, Supplier<T> work) {
+    return isLarge ? within(1, session, work) : work.get();
+  }
+
+  /** The same for a partitioned write, which holds rows beside those of its query. */
+  public static <T> T partitioning(Session session, Supplier<T> work) {
+    return within(2, session, work);
+  }
+
+  /** For a user's query into a temporary table. Only a large result is confined, not the query. */
+  public static <T> T staging(Session session, Supplier<T> work) {
+    session.memoryLimit().lowerLater();
+    return restoring(session.memoryLimit(), work);
+  }
+
+  private static <T> T within(int rooms, Session session, Supplier<T> work) {
     MemoryLimit limit = session.memoryLimit();
-    if (!isLarge || !limit.lower()) {
-      return work.get();
-    }
+    return limit.lower(rooms) ? restoring(limit, () -> session.inFixedRoom(work)) : work.get();
+  }
+
+  private static <T> T restoring(MemoryLimit limit, Supplier<T> work) {
     try {
-      return session.inFixedRoom(work);
+      return work.get();
     } catch (StatementException e) {
-      if (!e.mayLackRoom()) {
+      if (!e.mayLackRoom() || !limit.isLowered()) {
         throw e;
       }
       limit.keepHigh();

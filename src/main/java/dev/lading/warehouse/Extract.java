@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonEncoding;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.lading.engine.DuckTypes;
+import dev.lading.engine.Rows;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
@@ -26,14 +27,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * A query's result in a local file.
  *
- * @param query reads it on any session
+ * @param numbered reads it on any session, with a {@link Rows#NUMBER}
  * @param columns the nearest of Lading's types, which {@link #typed} gives
  */
-public record Extract(String query, List<Column> columns, long count) {
+public record Extract(String numbered, List<Column> columns, long count) {
+  public String query() {
+    return "SELECT * EXCLUDE (%s) FROM (%s)".formatted(Rows.NUMBER, numbered);
+  }
+
   public String typed() {
     return columns.stream()
         .map(each -> Sql.cast(Sql.name(each.name()), each.type()) + " AS " + Sql.name(each.name()))
-        .collect(joining(", ", "SELECT ", " FROM (" + query + ")"));
+        .collect(joining(", ", "SELECT ", ", " + Rows.NUMBER + " FROM (" + numbered + ")"));
   }
 
   /** The columns of a query that DuckDB runs. */
@@ -59,10 +64,15 @@ public record Extract(String query, List<Column> columns, long count) {
                     .formatted(Sql.name(row.getString(1)), withoutHugeInts(row.getString(2))));
     Path file = scratch.newFile();
     String exact = "SELECT " + String.join(", ", values) + " FROM (" + all + ")";
+    List<Column> columns = describe(session, all);
+    String numbered =
+        "SELECT *, file_row_number AS %s FROM %s"
+            .formatted(Rows.NUMBER, Sql.parquet(List.of(file)));
     return new Extract(
-        "FROM read_parquet(" + Sql.text(file.toString()) + ", hive_partitioning = false)",
-        describe(session, all),
-        session.update(Local.copying(exact, file), share -> {}));
+        Local.renamed(numbered, columns),
+        columns,
+        session.update(
+            Local.copying(Local.renamed(exact, Local.byPosition(columns)), file), share -> {}));
   }
 
   /** Of a remote query, which hands its values over as text. */
@@ -77,8 +87,8 @@ public record Extract(String query, List<Column> columns, long count) {
               .mapToObj(index -> value("cells[" + (index + 1) + "]", sized.get(index)))
               .collect(joining(", "));
       return new Extract(
-          "SELECT %s FROM read_json(%s, format = 'newline_delimited', columns = {cells: 'VARCHAR[]'}, hive_partitioning = false)"
-              .formatted(select, Sql.text(file.toString())),
+          "SELECT %s, number AS %s FROM read_json(%s, format = 'newline_delimited', columns = {number: 'BIGINT', cells: 'VARCHAR[]'}, hive_partitioning = false)"
+              .formatted(select, Rows.NUMBER, Sql.text(file.toString())),
           sized,
           spool.count);
     } catch (IOException | UncheckedIOException e) {
@@ -119,6 +129,7 @@ public record Extract(String query, List<Column> columns, long count) {
     public void row(List<@Nullable String> values) {
       try {
         out.writeStartObject();
+        out.writeNumberField("number", count);
         out.writeArrayFieldStart("cells");
         for (int index = 0; index < values.size(); index++) {
           String value = values.get(index);

@@ -8,6 +8,7 @@ import dev.lading.schema.Column;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 
 /** Rows on the engine's session, on their way to a remote warehouse. */
 public final class Local {
@@ -26,6 +27,13 @@ public final class Local {
   /** Computes each value, since one that nothing reads would not be proved. */
   public static long count(Session session, String query) {
     return session.count("SELECT count(*), max(hash(COLUMNS(*))) FROM (" + query + ")");
+  }
+
+  /** The same columns as c0, c1 and so on, so that none hides a column that DuckDB adds. */
+  public static List<Column> byPosition(List<Column> columns) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(index -> new Column("c" + index, columns.get(index).type()))
+        .toList();
   }
 
   /** The same rows, with these names for their columns. */

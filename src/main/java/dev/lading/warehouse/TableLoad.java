@@ -12,7 +12,9 @@ public interface TableLoad extends AutoCloseable {
   /** Stages rows, and returns their count. After a failure the load can only be closed. */
   long add(Rows rows, DoubleConsumer progress) throws Rows.UnprovedException;
 
-  /** Whether the rows had better come all at once, as {@link Rows.Stored}, or they take memory. */
+  /**
+   * Whether the rows must come all at once, as {@link Rows.Stored}, so that it need not hold them.
+   */
   default boolean wantsStoredRows() {
     return false;
   }

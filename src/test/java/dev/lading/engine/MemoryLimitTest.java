@@ -1,11 +1,13 @@
 package dev.lading.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneOffset;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -35,6 +37,25 @@ class MemoryLimitTest {
       statement.execute("COMMIT");
       assertThat(number(statement, "SELECT count(*) FROM t WHERE noise = hash(rowid)"))
           .isEqualTo(15_000_000);
+    }
+  }
+
+  @Test
+  void trimSpillsATemporaryTableOnlyWhenAsked(@TempDir Path scratch) {
+    String held = "SELECT memory_usage_bytes FROM duckdb_memory() WHERE tag = 'IN_MEMORY_TABLE'";
+    assumeThat(MemoryLimit.ROOM).as("a room that is quick to fill").isLessThanOrEqualTo(512 << 20);
+    long rows = (MemoryLimit.ROOM + (160 << 20)) / Long.BYTES;
+    try (Session session = Session.open("", false, scratch, ZoneOffset.UTC)) {
+      session.execute("SET memory_limit = '2GiB'; CREATE TEMPORARY TABLE t (n BIGINT)");
+      session.execute("INSERT INTO t FROM range(" + rows + ")");
+
+      session.memoryLimit().trim();
+      assertThat(session.count(held)).isGreaterThanOrEqualTo(rows * Long.BYTES);
+
+      session.memoryLimit().spillTables(true);
+      session.memoryLimit().trim();
+      assertThat(session.count(held)).isLessThan(rows * Long.BYTES);
+      assertThat(session.count("SELECT count(*) FROM t WHERE n = rowid")).isEqualTo(rows);
     }
   }
 

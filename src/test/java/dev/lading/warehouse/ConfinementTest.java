@@ -2,6 +2,7 @@ package dev.lading.warehouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.lading.engine.Session;
 import dev.lading.engine.StatementException;
@@ -34,6 +35,23 @@ class ConfinementTest {
   void onlyLargeWorkHasLessMemoryAndOnlyWhileItLasts() {
     assertThat(Confinement.when(false, session, this::limit)).isEqualTo(PLENTY);
     assertThat(Confinement.when(true, session, this::limit)).isBetween(256L << 20, PLENTY / 8);
+    assertThat(limit()).isEqualTo(PLENTY);
+  }
+
+  @Test
+  void aPartitionedWriteGetsMoreRoom() {
+    assertThat(Confinement.partitioning(session, this::limit))
+        .isBetween(Confinement.when(true, session, this::limit) + (200 << 20), PLENTY / 8);
+  }
+
+  @Test
+  void aStageIsConfinedOnlyOnceItIsLarge() {
+    assumeThat(Runtime.getRuntime().availableProcessors()).as("few rooms to fill").isLessThan(5);
+    session.execute("CREATE TEMPORARY TABLE t (n BIGINT)");
+
+    assertThat(Confinement.staging(session, () -> limitAfterStaging(1000))).isEqualTo(PLENTY);
+    assertThat(Confinement.staging(session, () -> limitAfterStaging(150_000_000)))
+        .isLessThan(PLENTY / 8);
     assertThat(limit()).isEqualTo(PLENTY);
   }
 
@@ -88,6 +106,11 @@ class ConfinementTest {
 
     assertThat(limits).hasSize(2).endsWith(PLENTY);
     assertThat(limits.get(0)).isLessThan(PLENTY);
+  }
+
+  private long limitAfterStaging(long rows) {
+    session.update("INSERT INTO t FROM range(" + rows + ")", share -> {});
+    return limit();
   }
 
   private long limit() {

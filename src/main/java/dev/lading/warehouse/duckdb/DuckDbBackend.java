@@ -71,6 +71,27 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
     return types;
   }
 
+  /**
+   * An update rewrites each row group that it touches, where a delete only marks the row. But
+   * foreign keys and triggers can tell the two apart, and no insert may fill a generated column.
+   */
+  @Override
+  public boolean prefersReinserting(TableName table) {
+    String obstacles =
+        """
+        SELECT count(*) FROM (
+          SELECT database_name, schema_name, referenced_table FROM duckdb_constraints()
+          UNION ALL SELECT database_name, schema_name, table_name FROM duckdb_triggers()
+          UNION ALL SELECT database_name, schema_name, table_name FROM duckdb_tables()
+            WHERE contains(sql, ' GENERATED ALWAYS AS')
+        ) AS found(db, domain, name)
+        WHERE db = %s AND lower(domain) = lower(%s) AND lower(name) = lower(%s)""";
+    return session.count(
+            obstacles.formatted(
+                Sql.text(dialect.database()), Sql.text(table.schema()), Sql.text(table.table())))
+        == 0;
+  }
+
   @Override
   public void prepareFor(Target target) {
     boolean leavesGaps =

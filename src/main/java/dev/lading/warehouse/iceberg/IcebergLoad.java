@@ -113,11 +113,7 @@ final class IcebergLoad implements TableLoad {
 
   @Override
   public void close() {
-    try (scratch) {
-      if (revision != null) {
-        revision.close();
-      }
-    }
+    scratch.close();
   }
 
   private Table create(Blueprint plan) {

@@ -36,7 +36,15 @@ record ParquetWriter(
 
   /** Runs a query that gives the schema's columns, and returns the files that have rows. */
   List<StagedFile> write(String query, DoubleConsumer progress) {
-    List<String> keys = new Partitions(schema, spec).keys();
+    return write(query, new Partitions(schema, spec).keys(), progress);
+  }
+
+  /** The same for rows of one partition, which then keep their order. */
+  List<StagedFile> writeUndivided(String query) {
+    return write(query, List.of(), share -> {});
+  }
+
+  private List<StagedFile> write(String query, List<String> keys, DoubleConsumer progress) {
     List<String> names =
         IntStream.range(0, keys.size()).mapToObj(index -> "lading_partition_" + index).toList();
     String withKeys =

@@ -35,9 +35,7 @@ import org.jspecify.annotations.Nullable;
  * The files that a batch adds to a table, and those that it takes out. Rows that are only added go
  * straight into Parquet. For a merge, the files that it touches are written again.
  */
-final class Revision implements AutoCloseable {
-  private static final String BATCH = "temp.lading_merging";
-
+final class Revision {
   private final Session session;
   private final Target target;
   private final @Nullable Table table;
@@ -49,7 +47,7 @@ final class Revision implements AutoCloseable {
   private final List<StagedFile> added = new ArrayList<>();
   private final Map<String, FileScanTask> removed = new LinkedHashMap<>();
   private long given;
-  private String batch = BATCH;
+  private String batch;
   private boolean isLarge;
 
   Revision(
@@ -69,30 +67,21 @@ final class Revision implements AutoCloseable {
             session, scratch, blueprint.schema(), blueprint.spec(), blueprint.properties());
     this.usersSql = new UsersSql(lake, scratch, failures, target);
     this.merges = usersSql.changesRows() || !target.onlyInserts();
-    if (merges) {
-      session.update(
-          "CREATE OR REPLACE TEMPORARY TABLE %s AS SELECT *, 0::BIGINT AS %s FROM (%s)"
-              .formatted(BATCH, Rows.NUMBER, reader.rows(blueprint.schema(), List.of())));
-    }
+    this.batch =
+        "(SELECT *, 0::BIGINT AS %s FROM (%s))"
+            .formatted(Rows.NUMBER, reader.rows(blueprint.schema(), List.of()));
   }
 
   boolean merges() {
     return merges;
   }
 
+  /** Where it {@link #merges}, they must be stored. */
   long add(Rows rows, DoubleConsumer progress) throws Rows.UnprovedException {
-    if (merges && rows.stored().isPresent()) {
-      return rows.writeWith(query -> readInPlace(query, rows.stored().get()));
+    if (merges) {
+      return rows.writeWith(query -> readInPlace(query, rows.stored().orElseThrow()));
     }
-    long count =
-        rows.writeWith(
-            query ->
-                merges
-                    ? session.update(
-                        "INSERT INTO %s SELECT *, %s + row_number() OVER () FROM (%s)"
-                            .formatted(BATCH, given, converted(query)),
-                        progress)
-                    : write(converted(query), progress));
+    long count = rows.writeWith(query -> write(converted(query), false, progress));
     given += count;
     return count;
   }
@@ -110,7 +99,7 @@ final class Revision implements AutoCloseable {
     try {
       if (usersSql.changesRows()) {
         remove(all());
-        usersSql.around(stored(removed()), this::editCopy, rows -> write(rows, share -> {}));
+        usersSql.around(stored(removed()), this::editCopy, rows -> write(rows, true, share -> {}));
       } else if (target.strategy().type() == WriteStrategy.Type.OVERWRITE) {
         remove(all());
       } else {
@@ -161,11 +150,6 @@ final class Revision implements AutoCloseable {
             .formatted(kept, TableReader.literal(added.stream().map(StagedFile::path).toList()));
   }
 
-  @Override
-  public void close() {
-    session.execute("DROP TABLE IF EXISTS " + BATCH);
-  }
-
   private void merge() {
     if (table != null) {
       TouchedFiles touched = new TouchedFiles(session, reader, table, blueprint);
@@ -184,10 +168,7 @@ final class Revision implements AutoCloseable {
             TableReader.NUMBER);
     Rewrite rewrite = new Rewrite(rows, columns, new Marker(session, isLarge));
     edit(rewrite, rewrite::kept, Optional.of(Rewrite.ROW));
-    Confinement.when(
-        isLarge && rewrite.joins() && blueprint.spec().isUnpartitioned(),
-        session,
-        () -> write(rewrite.query(), share -> {}));
+    write(rewrite.query(), isLarge && rewrite.joins(), share -> {});
   }
 
   private void editCopy() {
@@ -228,7 +209,7 @@ final class Revision implements AutoCloseable {
     for (Evolution.Backfill backfill : blueprint.evolution().backfills()) {
       List<FileScanTask> files = notRemoved(touched.withValuesIn(backfill.from()));
       if (!files.isEmpty()) {
-        write(stored(files), share -> {});
+        write(stored(files), false, share -> {});
         remove(files);
       }
     }
@@ -270,18 +251,12 @@ final class Revision implements AutoCloseable {
         blueprint.schema().asStruct());
   }
 
-  private long write(String query, DoubleConsumer progress) {
+  private long write(String query, boolean holdsRows, DoubleConsumer progress) {
     List<String> order =
         target.design().sink().clustering().stream()
             .map(name -> Sql.name(Partitions.column(blueprint.schema(), name).name()))
             .toList();
-    String ordered =
-        order.isEmpty() ? query : "FROM (" + query + ") ORDER BY " + String.join(", ", order);
-    // DuckDB cannot spill the rows that it is dealing out to partitions.
-    boolean canSpill = !order.isEmpty() && blueprint.spec().isUnpartitioned();
-    List<StagedFile> files =
-        Confinement.when(canSpill, session, () -> writer.write(ordered, progress));
-
+    List<StagedFile> files = new Arrangement(writer, order).write(query, holdsRows, progress);
     added.addAll(files);
     return files.stream().mapToLong(StagedFile::rows).sum();
   }

@@ -2,7 +2,6 @@ package dev.lading.warehouse.iceberg;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.lading.engine.Rows;
 import dev.lading.warehouse.sql.Edits;
 import dev.lading.warehouse.sql.Marker;
 import java.util.ArrayList;
@@ -23,8 +22,11 @@ final class Rewrite implements Edits {
   private final List<String> inserted = new ArrayList<>();
 
   private final List<String> deleted = new ArrayList<>(List.of("FALSE"));
+
+  /** Conditions for rows that still match, and are written among the inserted ones. */
+  private final List<String> moved = new ArrayList<>();
+
   private String rows;
-  private boolean joins;
 
   /**
    * Starts with no edits.
@@ -44,11 +46,15 @@ final class Rewrite implements Edits {
 
   /** Whether the query holds the batch's rows while it runs. */
   boolean joins() {
-    return joins;
+    return !moved.isEmpty();
   }
 
   String query() {
-    return Conversion.query("FROM " + kept(), columns, columns) + String.join("", inserted);
+    String staying =
+        moved.stream()
+            .map(condition -> " AND NOT " + condition)
+            .collect(joining("", "FROM " + kept() + " AS t WHERE TRUE", ""));
+    return Conversion.query(staying, columns, columns) + String.join("", inserted);
   }
 
   @Override
@@ -65,24 +71,16 @@ final class Rewrite implements Edits {
   @Override
   public void set(Match match, String column, String value) {
     rows =
-        "(SELECT * REPLACE (%s) FROM %s AS t)"
-            .formatted(either(marker.isMatched(kept(), match, ROW), column, value), rows);
+        "(SELECT * REPLACE (CASE WHEN %1$s THEN cast_to_type(%3$s, t.%2$s) ELSE t.%2$s END AS %2$s) FROM %4$s AS t)"
+            .formatted(marker.isMatched(kept(), match, ROW), column, value, rows);
   }
 
+  /** Only the matched rows are joined. The others keep their order, and so their partitions'. */
   @Override
   public void copy(Match match, List<String> names) {
-    joins = true;
-    String isMatched = "lading_s." + Rows.NUMBER + " IS NOT NULL";
-    rows =
-        "(SELECT t.* REPLACE (%s) FROM %s AS t LEFT JOIN %s AS lading_s ON %s%s)"
-            .formatted(
-                names.stream()
-                    .map(name -> either(isMatched, name, "lading_s." + name))
-                    .collect(joining(", ")),
-                rows,
-                match.source(),
-                match.on(),
-                match.further());
+    String isMatched = marker.isMatched(kept(), match, ROW);
+    moved.add(isMatched);
+    add(match.copied("(FROM %s AS t WHERE %s)".formatted(kept(), isMatched), names));
   }
 
   @Override
@@ -91,7 +89,7 @@ final class Rewrite implements Edits {
     String added =
         "FROM %s WHERE FALSE UNION ALL BY NAME FROM (SELECT %s FROM %s AS lading_s WHERE %s) AS inserted(%s)"
             .formatted(rows, values, source, condition, String.join(", ", names));
-    inserted.add(" UNION ALL " + Conversion.query(added, columns, columns));
+    add(added);
   }
 
   @Override
@@ -104,8 +102,7 @@ final class Rewrite implements Edits {
     return marker.ranking(source, condition);
   }
 
-  private static String either(String condition, String column, String value) {
-    return "CASE WHEN %1$s THEN cast_to_type(%3$s, t.%2$s) ELSE t.%2$s END AS %2$s"
-        .formatted(condition, column, value);
+  private void add(String query) {
+    inserted.add(" UNION ALL " + Conversion.query(query, columns, columns));
   }
 }

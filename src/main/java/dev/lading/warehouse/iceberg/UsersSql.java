@@ -3,6 +3,7 @@ package dev.lading.warehouse.iceberg;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.StatementException;
 import dev.lading.error.LadingException;
+import dev.lading.warehouse.Confinement;
 import dev.lading.warehouse.Hooks;
 import dev.lading.warehouse.Target;
 import java.util.List;
@@ -23,13 +24,16 @@ record UsersSql(Lake lake, Scratch scratch, Failures failures, Target target) {
    */
   void around(String rows, Runnable write, Consumer<String> keep) {
     try (Views views = new Views(lake, scratch)) {
-      String copy = Views.MEMORY.table(target.table());
-      views.copy(target.table(), rows);
-      run(views, "presql", target.hooks().presql());
-      write.run();
-      run(views, "postsql", target.hooks().postsql());
-      keep.accept("FROM " + copy);
+      keep.accept(Confinement.when(true, lake.session(), () -> edited(views, rows, write)));
     }
+  }
+
+  private String edited(Views views, String rows, Runnable write) {
+    views.copy(target.table(), rows);
+    run(views, "presql", target.hooks().presql());
+    write.run();
+    run(views, "postsql", target.hooks().postsql());
+    return "FROM " + Views.MEMORY.table(target.table());
   }
 
   /** Holds the rows that the table would have to its expectations. */
@@ -57,7 +61,9 @@ record UsersSql(Lake lake, Scratch scratch, Failures failures, Target target) {
       try {
         lake.session().execute(statements.get(index));
       } catch (StatementException e) {
-        throw failures.ofUsersSql(purpose, e);
+        throw e.mayLackRoom() && lake.session().memoryLimit().isLowered()
+            ? e
+            : failures.ofUsersSql(purpose, e);
       }
       if (!definitions().equals(before)) {
         throw LadingException.configuration(

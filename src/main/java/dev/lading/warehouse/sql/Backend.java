@@ -59,6 +59,11 @@ public interface Backend extends AutoCloseable {
     return Map.of();
   }
 
+  /** Whether to delete a table's row and insert it again is as good as an update, and faster. */
+  default boolean prefersReinserting(TableName table) {
+    return false;
+  }
+
   /** Runs a statement now. Gives its count of rows, or for a check {@link Hooks.Check#count}. */
   long run(Step step);
 

@@ -102,11 +102,6 @@ public interface Dialect {
     return false;
   }
 
-  /** Whether to delete a row and insert it is much faster than to update it. */
-  default boolean updatesSlowly() {
-    return false;
-  }
-
   /** A timestamp as whole seconds since 1970. */
   String epochSeconds(String timestamp);
 

@@ -41,12 +41,6 @@ public record DuckDbDialect(String database) implements Dialect {
     return true;
   }
 
-  /** An update rewrites each row group that it touches, where a delete only marks the row. */
-  @Override
-  public boolean updatesSlowly() {
-    return true;
-  }
-
   @Override
   public String epochSeconds(String timestamp) {
     return "epoch_ms(" + timestamp + ") // 1000";

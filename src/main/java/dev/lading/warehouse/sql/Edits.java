@@ -1,5 +1,7 @@
 package dev.lading.warehouse.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 
 /**
@@ -14,7 +16,17 @@ public interface Edits {
    * @param on the condition that joins it to the table
    * @param further empty, or AND and a condition that a pair must meet too
    */
-  record Match(String source, String on, String further) {}
+  record Match(String source, String on, String further) {
+    /** A query on DuckDB for a table's matched rows, as {@link #copy} would leave them. */
+    public String copied(String table, List<String> columns) {
+      String values =
+          columns.stream()
+              .map(name -> "cast_to_type(lading_s.%1$s, t.%1$s) AS %1$s".formatted(name))
+              .collect(joining(", "));
+      return "SELECT t.* REPLACE (%s) FROM %s AS t JOIN %s AS lading_s ON %s%s"
+          .formatted(values, table, source, on, further);
+    }
+  }
 
   void delete(String condition);
 

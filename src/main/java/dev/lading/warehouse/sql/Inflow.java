@@ -1,6 +1,7 @@
 package dev.lading.warehouse.sql;
 
 import dev.lading.engine.Rows;
+import dev.lading.engine.Session;
 import dev.lading.engine.StatementException;
 import dev.lading.error.Fault;
 import dev.lading.error.LadingException;
@@ -8,6 +9,7 @@ import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
+import dev.lading.warehouse.Confinement;
 import dev.lading.warehouse.Local;
 import dev.lading.warehouse.Originals;
 import dev.lading.warehouse.Recipe;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a load's rows to where its strategy reads them, or straight into its table. */
 final class Inflow {
+  private static final String RUNNING = "run the query";
+
   private final Backend backend;
   private final Dialect dialect;
   private final Stages stages;
@@ -97,16 +101,44 @@ final class Inflow {
         "SELECT %s FROM %s"
             .formatted(
                 fitting.select(dialect, column -> query.value(dialect, column)), query.relation());
-    TableName into = target.table();
     if (write.takesRowsStraight()
         && (!query.mayReadTarget() || target.strategy().type() == WriteStrategy.Type.APPEND)) {
       write.clear();
-    } else {
-      into = newStage(stored);
-      source = "(" + new Winners(dialect, fitting.stored()).of(dialect.table(into)) + ")";
+      fill(target.table(), rows);
+      return;
     }
-    added =
-        backend.run(new Step(Step.Kind.ADDS, dialect.filling(into, stored, rows), "run the query"));
+    TableName waiting = newStage(stored);
+    if (backend.mode() == Backend.Mode.EXCLUSIVE && !backend.rehearses()) {
+      stageLocally(waiting, rows);
+    } else {
+      fill(waiting, rows);
+      source = "(" + new Winners(dialect, fitting.stored()).of(dialect.table(waiting)) + ")";
+    }
+  }
+
+  private void fill(TableName table, String rows) {
+    added = backend.run(new Step(Step.Kind.ADDS, dialect.filling(table, stored, rows), RUNNING));
+  }
+
+  private void stageLocally(TableName waiting, String rows) {
+    Session session = backend.session();
+    String filling = dialect.filling(waiting, stored, rows);
+    String numbered =
+        "SELECT *, %s AS %s FROM %s AS n(%s)"
+            .formatted(
+                DuckDbDialect.ROW_NUMBER,
+                Rows.NUMBER,
+                dialect.table(waiting),
+                dialect.list(Local.byPosition(stored)));
+    try {
+      added = Confinement.staging(session, () -> session.update(filling, share -> {}));
+      QueryRows winners =
+          QueryRows.winning(session, fitting.stored(), Local.renamed(numbered, stored), added);
+      source = "(" + winners.query() + ")";
+      inPlace = winners.stored();
+    } catch (StatementException e) {
+      throw backend.failure(RUNNING, e);
+    }
   }
 
   TableLoad.Kept handOver(Originals originals, Recipe recipe) throws Originals.UnfitException {

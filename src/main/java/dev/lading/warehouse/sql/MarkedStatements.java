@@ -2,14 +2,18 @@ package dev.lading.warehouse.sql;
 
 import dev.lading.warehouse.sql.Step.Kind;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Edits to a table of the engine's own database, in statements that join nothing large.
  *
  * @param marksTable whether the table's rows are marked too. That takes a scan of all their
  *     numbers, where a join with a small batch reads only the range of its keys
+ * @param reinsertion null where rows are to be updated in place
  */
-record MarkedStatements(Statements plain, Marker marker, boolean marksTable) implements Edits {
+record MarkedStatements(
+    Statements plain, Marker marker, boolean marksTable, @Nullable Reinsertion reinsertion)
+    implements Edits {
 
   @Override
   public void delete(String condition) {
@@ -39,7 +43,11 @@ record MarkedStatements(Statements plain, Marker marker, boolean marksTable) imp
 
   @Override
   public void copy(Match match, List<String> columns) {
-    plain.copy(match, columns);
+    if (reinsertion == null) {
+      plain.copy(match, columns);
+    } else {
+      reinsertion.copy(match, columns, this);
+    }
   }
 
   @Override

@@ -46,6 +46,11 @@ record Rehearsal(Backend real, Consumer<String> print) implements Backend {
   }
 
   @Override
+  public boolean prefersReinserting(TableName table) {
+    return real.prefersReinserting(table);
+  }
+
+  @Override
   public long run(Step step) {
     print.accept(step.sql() + ";");
     return step.kind() == Step.Kind.GUARD ? 1 : 0;

@@ -102,7 +102,7 @@ final class SqlLoad implements TableLoad {
   }
 
   private void fit(Fitting fitting) {
-    TableWrite writing = new TableWrite(backend, fitting, hooks, this::transaction);
+    TableWrite writing = new TableWrite(backend, fitting, hooks, stages, this::transaction);
     write = writing;
     inflow = new Inflow(backend, stages, target, writing);
     if (!staged) {

@@ -42,9 +42,13 @@ final class Stages {
               ? dialect.cast(name, column.type(), column.type()) + " AS " + name
               : name);
     }
-    return temporary(
-        backend.shapedLike(
-            "SELECT %s FROM %s".formatted(String.join(", ", select), dialect.table(table))));
+    return createLike(
+        "SELECT %s FROM %s".formatted(String.join(", ", select), dialect.table(table)));
+  }
+
+  /** A temporary table for a query's rows. */
+  TableName createLike(String query) {
+    return temporary(backend.shapedLike(query));
   }
 
   void dropAllBut(TableName kept) {
@@ -60,6 +64,7 @@ final class Stages {
   }
 
   void dropLasting() {
+    spill(false);
     try {
       if (backend.mode() == Backend.Mode.STAGED) {
         made.forEach(backend::dropStage);
@@ -73,9 +78,16 @@ final class Stages {
   private TableName temporary(String definition) {
     TableName stage = new TableName("", names.get().table());
     made.add(stage);
+    spill(true);
     backend.execute(
         "CREATE TEMPORARY TABLE " + backend.dialect().table(stage) + " " + definition,
         "create a temporary table");
     return stage;
+  }
+
+  private void spill(boolean spills) {
+    if (backend.mode() == Backend.Mode.EXCLUSIVE) {
+      backend.session().memoryLimit().spillTables(spills);
+    }
   }
 }

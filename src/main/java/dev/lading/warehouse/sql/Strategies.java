@@ -25,10 +25,10 @@ public final class Strategies {
   /**
    * Prepares to write to a table that has the target's {@link Target#tableColumns}.
    *
-   * @param fillsTable whether it has no others, so that an upsert may delete and insert a row
+   * @param replacesRows whether an upsert deletes and inserts a row. It then must fill every column
    */
-  public Strategies(Dialect dialect, Target target, boolean fillsTable) {
-    this.replacesRows = fillsTable && dialect.updatesSlowly();
+  public Strategies(Dialect dialect, Target target, boolean replacesRows) {
+    this.replacesRows = replacesRows;
     this.dialect = dialect;
     this.target = target;
     this.strategy = target.strategy();

@@ -20,11 +20,18 @@ final class TableWrite {
   private final Statements statements;
   private final Supplier<Transaction> transaction;
   private final CoarseColumns coarse;
+  private final Stages stages;
+  private final boolean mayReinsert;
   private final List<Condition> conditions = new ArrayList<>();
   private boolean cleared;
   private boolean written;
 
-  TableWrite(Backend backend, Fitting fitting, HookSteps hooks, Supplier<Transaction> transaction) {
+  TableWrite(
+      Backend backend,
+      Fitting fitting,
+      HookSteps hooks,
+      Stages stages,
+      Supplier<Transaction> transaction) {
     Dialect dialect = backend.dialect();
     this.backend = backend;
     this.fitting = fitting;
@@ -32,7 +39,10 @@ final class TableWrite {
     this.hooks = hooks;
     this.transaction = transaction;
     this.coarse = CoarseColumns.of(backend, stored, fitting.unchanged());
-    this.strategies = new Strategies(dialect, stored, fitting.fillsTable());
+    this.stages = stages;
+    this.mayReinsert =
+        Winners.keepsOnePerKey(stored.strategy()) && backend.prefersReinserting(stored.table());
+    this.strategies = new Strategies(dialect, stored, mayReinsert && fitting.fillsTable());
     this.statements = new Statements(dialect, stored.table(), step -> transaction.get().run(step));
   }
 
@@ -120,7 +130,10 @@ final class TableWrite {
             && Column.find(backend.columns(stored.table()).orElseThrow(), DuckDbDialect.ROW_NUMBER)
                 .isEmpty();
     return new MarkedStatements(
-        statements, new Marker(backend.session(), rows.isLarge()), marksTable);
+        statements,
+        new Marker(backend.session(), rows.isLarge()),
+        marksTable,
+        rows.isLarge() && mayReinsert ? new Reinsertion(backend, stages, statements) : null);
   }
 
   private void require(Condition condition) {

@@ -80,7 +80,18 @@ public record Winners(Dialect dialect, Target target) {
 
   /** For rows that come in no order, as a query's do. Their values settle a tie. */
   public String of(String source) {
-    List<String> plain =
+    return query(source, null, byValue());
+  }
+
+  /** A query for one column of the rows that {@link #of} leaves out. It sorts only rivals. */
+  String losers(String column, String source) {
+    String rivals =
+        "(SELECT * FROM %1$s AS w SEMI JOIN (SELECT %2$s FROM %1$s AS w GROUP BY %2$s HAVING COUNT(*) > 1) AS shared USING (%2$s))";
+    return losers(column, rivals.formatted(source, keys()), null, byValue());
+  }
+
+  private String byValue() {
+    return list(
         target.columns().stream()
             .filter(
                 column ->
@@ -88,8 +99,7 @@ public record Winners(Dialect dialect, Target target) {
                         || (column.type() instanceof DataType.Scalar
                             && column.type() != DataType.Scalar.VARIANT))
             .map(Column::name)
-            .toList();
-    return query(source, null, list(plain));
+            .toList());
   }
 
   private Optional<String> outlastsLaterTurns(String turn) {

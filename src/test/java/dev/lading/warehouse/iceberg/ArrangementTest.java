@@ -1,0 +1,66 @@
+package dev.lading.warehouse.iceberg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lading.engine.Scratch;
+import dev.lading.engine.Session;
+import dev.lading.engine.Sql;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ArrangementTest {
+  private static final Schema SCHEMA =
+      new Schema(
+          NestedField.optional(1, "id", Types.LongType.get()),
+          NestedField.optional(2, "a b", Types.StringType.get()),
+          NestedField.optional(3, "at", Types.TimestampType.withZone()),
+          NestedField.optional(4, "tags", Types.ListType.ofOptional(5, Types.StringType.get())));
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 100})
+  void writeThatLacksRoomGoesByBucketsAndGivesAFileForEachPartition(
+      int days, @TempDir Path folder) {
+    try (Scratch scratch = Scratch.within(folder);
+        Session session = Session.open("", false, scratch.folder(), ZoneOffset.UTC)) {
+      String rows = Sql.text(folder.resolve("rows").toString());
+      session.execute(
+          """
+          COPY (SELECT range AS id, [NULL, '../x'][range %% 2 + 1] AS "a b",
+            to_timestamp(range // 2 %% %s * 86400) AS "at", [range::TEXT, NULL] AS tags
+            FROM range(6000) ORDER BY hash(range)) TO %s (FORMAT parquet)"""
+              .formatted(days, rows));
+      // A missing file looks like a full disk, and is missing until the buckets are filled.
+      String query =
+          "FROM read_parquet(%s || if(current_setting('partitioned_write_flush_threshold') < 10000, '', '-'))"
+              .formatted(rows);
+      ParquetWriter writer =
+          new ParquetWriter(
+              session, scratch, SCHEMA, Partitions.specFor(SCHEMA, List.of("a b", "at")), Map.of());
+
+      List<StagedFile> files = new Arrangement(writer, List.of("id")).write(query, false, s -> {});
+
+      assertThat(files).extracting(StagedFile::partition).doesNotHaveDuplicates().hasSize(2 * days);
+      assertThat(files).extracting(StagedFile::rows).containsOnly(3000L / days);
+      String written = Sql.parquet(files.stream().map(StagedFile::path).toList());
+      assertThat(
+              session.count(
+                  "SELECT count(*) FROM (FROM read_parquet(%s) INTERSECT FROM %s)"
+                      .formatted(rows, written)))
+          .isEqualTo(6000);
+      assertThat(
+              session.count(
+                  "SELECT count(*) FROM (SELECT DISTINCT filename, \"a b\", \"at\" FROM "
+                      + written
+                      + ")"))
+          .isEqualTo(2L * days);
+    }
+  }
+}
