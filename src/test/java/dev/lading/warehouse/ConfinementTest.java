@@ -101,7 +101,7 @@ class ConfinementTest {
                   return limits.size() > 1
                       ? 0
                       : session.update(
-                          "SET memory_limit = '1B'; SELECT list(range) FROM range(1000000)");
+                          "SET memory_limit = '1B'; CREATE TABLE t AS FROM range(1000000)");
                 }));
 
     assertThat(limits).hasSize(2).endsWith(PLENTY);

@@ -153,7 +153,11 @@ class LargeWritesTest {
 
     assertThat(rig.rows("SELECT count(DISTINCT id), count(*) FROM @t WHERE seen = id % 300"))
         .containsExactly("3000,3000");
-    assertThat(rig.rows("SELECT count(*) FROM glob('" + root + "/**/sales/t/**/*.parquet')"))
+    assertThat(
+            rig.rows(
+                "SELECT count(*) FROM glob('"
+                    + root
+                    + "/**/*.parquet') WHERE file LIKE '%/sales/t/%'"))
         .containsExactly("300");
   }
 

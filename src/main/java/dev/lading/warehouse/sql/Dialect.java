@@ -153,6 +153,11 @@ public interface Dialect {
     return Statements.merge(table, match, "DELETE");
   }
 
+  /** The statement that updates them. No row of the table is in two pairs. */
+  default String update(String table, Edits.Match match, String assignments) {
+    return Statements.merge(table, match, "UPDATE SET " + assignments);
+  }
+
   /** A column of one of Lading's own tables. */
   default String column(String name) {
     return quote(spelling(name));

@@ -73,6 +73,13 @@ public record DuckDbDialect(String database) implements Dialect {
         .formatted(table, match.source(), match.on(), match.further());
   }
 
+  /** DuckDB refuses a MERGE into a table that has triggers. */
+  @Override
+  public String update(String table, Edits.Match match, String assignments) {
+    return "UPDATE %s AS t SET %s FROM %s AS lading_s WHERE %s%s"
+        .formatted(table, assignments, match.source(), match.on(), match.further());
+  }
+
   /** A value with the type of a table's column, which may be one that Lading lacks. */
   static String typedLike(String value, String table, String column) {
     return "cast_to_type(%s, (SELECT t.%s FROM %s AS t LIMIT 0))".formatted(value, column, table);

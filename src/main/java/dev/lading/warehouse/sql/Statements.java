@@ -34,14 +34,14 @@ public record Statements(Dialect dialect, TableName name, Consumer<Step> run) im
 
   @Override
   public void set(Match match, String column, String value) {
-    run(Kind.PLAIN, merge(table(), match, "UPDATE SET " + column + " = " + value));
+    run(Kind.PLAIN, dialect.update(table(), match, column + " = " + value));
   }
 
   @Override
   public void copy(Match match, List<String> columns) {
     String values =
         columns.stream().map(each -> each + " = lading_s." + each).collect(joining(", "));
-    run(Kind.PLAIN, merge(table(), match, "UPDATE SET " + values));
+    run(Kind.PLAIN, dialect.update(table(), match, values));
   }
 
   @Override
