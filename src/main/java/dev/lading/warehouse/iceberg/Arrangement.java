@@ -1,5 +1,6 @@
 package dev.lading.warehouse.iceberg;
 
+import dev.lading.engine.LongRows;
 import dev.lading.engine.Overrides;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
@@ -13,12 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
+import org.apache.iceberg.types.TypeUtil;
 
 /**
  * Writes rows partitioned and sorted, in a fixed amount of memory.
  *
- * <p>DuckDB holds all the rows until the average partition has two row groups, and cannot spill all
- * that it then makes of them. So a write that spills much is given up for two passes: the first
+ * <p>DuckDB holds all the rows until the average partition has enough to flush, and cannot spill
+ * all that it then makes of them. So a write that spills much is given up for two passes: the first
  * deals the partitions out to buckets, and the second writes one bucket at a time.
  *
  * @param order the quoted columns to sort by
@@ -27,6 +29,7 @@ record Arrangement(ParquetWriter writer, List<String> order) {
   /** DuckDB keeps 100 files open. */
   private static final int BUCKETS = 64;
 
+  private static final int FLUSHED_VALUES = 800_000;
   private static final String BUCKET = Sql.ownColumn("bucket");
 
   /**
@@ -42,7 +45,8 @@ record Arrangement(ParquetWriter writer, List<String> order) {
   }
 
   private List<StagedFile> partitioned(String query, DoubleConsumer progress) {
-    try (Overrides unused = session().memoryLimit().spillLittle()) {
+    try (Overrides unused = session().memoryLimit().spillLittle();
+        Overrides alsoUnused = flushingAt(LongRows.GROUP_ROWS)) {
       return writer.write(sorted(query), progress);
     } catch (StatementException e) {
       if (!e.mayLackRoom()) {
@@ -70,8 +74,7 @@ record Arrangement(ParquetWriter writer, List<String> order) {
   /** Returns a query for each bucket that has rows. */
   private List<String> deal(String query, String keys, Path folder, DoubleConsumer progress) {
     // Small row groups do no harm here, and DuckDB holds fewer rows for them.
-    try (Overrides unused =
-        session().override(Map.of("partitioned_write_flush_threshold", "4096"))) {
+    try (Overrides unused = flushingAt(4096)) {
       session()
           .update(
               "COPY (SELECT *, hash(%1$s) %% %2$s AS %3$s FROM (%4$s)) TO %5$s (%6$s, COMPRESSION lz4, PARTITION_BY (%3$s))"
@@ -89,6 +92,13 @@ record Arrangement(ParquetWriter writer, List<String> order) {
         .filter(Files::exists)
         .map(bucket -> "FROM " + Sql.parquet(List.of(bucket.resolve("*.parquet"))))
         .toList();
+  }
+
+  /** DuckDB would hold as many rows of a thousand columns as of ten. */
+  private Overrides flushingAt(int mostRows) {
+    int columns = TypeUtil.getProjectedIds(writer.schema()).size();
+    int rows = Math.max(1, Math.min(mostRows, FLUSHED_VALUES / columns));
+    return session().override(Map.of("partitioned_write_flush_threshold", Integer.toString(rows)));
   }
 
   private String sorted(String query) {

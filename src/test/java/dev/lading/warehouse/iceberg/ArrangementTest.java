@@ -1,5 +1,6 @@
 package dev.lading.warehouse.iceberg;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lading.engine.Scratch;
@@ -9,11 +10,13 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ArrangementTest {
@@ -23,6 +26,35 @@ class ArrangementTest {
           NestedField.optional(2, "a b", Types.StringType.get()),
           NestedField.optional(3, "at", Types.TimestampType.withZone()),
           NestedField.optional(4, "tags", Types.ListType.ofOptional(5, Types.StringType.get())));
+
+  @ParameterizedTest
+  @CsvSource({"4, false", "400, true"})
+  void wideRowsAreWrittenBeforeAllHaveCome(int width, boolean early, @TempDir Path folder) {
+    Schema schema =
+        new Schema(
+            IntStream.range(0, width)
+                .mapToObj(id -> NestedField.optional(id + 1, "c" + id, Types.IntegerType.get()))
+                .toList());
+    String query =
+        IntStream.range(0, width)
+            .mapToObj(id -> "(range % 2)::INTEGER AS c" + id)
+            .collect(joining(", ", "SELECT ", " FROM range(30000)"));
+    try (Scratch scratch = Scratch.within(folder);
+        Session session = Session.open("", false, scratch.folder(), ZoneOffset.UTC)) {
+      ParquetWriter writer =
+          new ParquetWriter(
+              session, scratch, schema, Partitions.specFor(schema, List.of("c0")), Map.of());
+
+      List<StagedFile> files = new Arrangement(writer, List.of()).write(query, false, s -> {});
+
+      assertThat(files).extracting(StagedFile::rows).containsExactly(15000L, 15000L);
+      long groups =
+          session.count(
+              "SELECT num_row_groups FROM parquet_file_metadata(%s)"
+                  .formatted(Sql.text(files.get(0).path().toString())));
+      assertThat(groups > 1).isEqualTo(early);
+    }
+  }
 
   @ParameterizedTest
   @ValueSource(ints = {1, 100})
