@@ -26,10 +26,6 @@ public record LongRows(int groupRows, int writers) {
   private static final LongRows NONE = new LongRows(GROUP_ROWS, 0);
   private static final int VECTOR_ROWS = 2048;
   private static final long MOST_GROUP_BYTES = 256 << 20;
-
-  /** Beside its group, a thread holds a block of the file for each column. */
-  private static final long BLOCK_BYTES = 256 << 10;
-
   private static final int LONG_ROW_BYTES = 512;
   private static final long LEAST_FILE_BYTES = 32 << 20;
   private static final int SAMPLE = 50;
@@ -65,7 +61,8 @@ public record LongRows(int groupRows, int writers) {
               Math.min(
                   GROUP_ROWS,
                   VECTOR_ROWS * Math.max(1, (long) (groupBytes / rowBytes) / VECTOR_ROWS));
-      double writerBytes = groupRows * rowBytes + BLOCK_BYTES * columns.size();
+      // Beside its group, a thread holds a block of the file for each column.
+      double writerBytes = groupRows * rowBytes + MemoryLimit.BLOCK_BYTES * columns.size();
       int writers = (int) Math.max(1, Math.min(threads, 1.5 * groupBytes * threads / writerBytes));
       // With less than a group for each thread, DuckDB would only copy the rows once more.
       return rowBytes >= LONG_ROW_BYTES && rows > groupRows * (long) threads

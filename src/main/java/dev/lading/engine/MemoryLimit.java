@@ -3,10 +3,13 @@ package dev.lading.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.lading.schema.Column;
+import dev.lading.schema.DataType;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
@@ -17,8 +20,12 @@ import org.jspecify.annotations.Nullable;
  * size. This brings the limit down to meet it.
  */
 public final class MemoryLimit {
+  private static final int THREADS = Runtime.getRuntime().availableProcessors();
+
   /** Enough for each thread to join or sort any number of rows, by spilling. */
-  static final long ROOM = (128L << 20) * Math.max(2, Runtime.getRuntime().availableProcessors());
+  static final long ROOM = (128L << 20) * Math.max(2, THREADS);
+
+  static final long BLOCK_BYTES = 256 << 10;
 
   private static final long LEAST_SLACK = 32 << 20;
 
@@ -33,7 +40,8 @@ public final class MemoryLimit {
   private boolean lowered;
   private boolean lowersLater;
   private boolean keptHigh;
-  private boolean spillsTables;
+  private int tableRooms = 2;
+  private long openBlockBytes;
 
   private record Use(long all, long blocks, long buffers, long tables, long limit) {}
 
@@ -58,7 +66,7 @@ public final class MemoryLimit {
       use(beside);
       visit(beside, LEAST_SLACK);
       // A sort or a join fills its room, and readers and writers need some beside it.
-      leave(beside, rooms * ROOM + ROOM / 2);
+      leave(beside, rooms * ROOM + ROOM / 2 + 2 * openBlockBytes);
       return lowered;
     } catch (SQLException e) {
       throw new StatementException(e);
@@ -95,12 +103,14 @@ public final class MemoryLimit {
     keptHigh = true;
   }
 
-  /**
-   * Whether long statements spill temporary tables, beyond a fixed room. They do not as a rule,
-   * since DuckDB counts the row groups that a load is filling among them.
-   */
-  public synchronized void spillTables(boolean spills) {
-    spillsTables = spills;
+  /** Leaves tables one room in place of two, for as long as rows wait in a temporary one. */
+  public synchronized void staging(boolean stages) {
+    tableRooms = stages ? 1 : 2;
+  }
+
+  /** Leaves each thread, beside those rooms, the block that it is filling for each column. */
+  public synchronized void filling(List<Column> columns) {
+    openBlockBytes = THREADS * BLOCK_BYTES * new DataType.Struct(columns).leaves();
   }
 
   /** Has statements run out of memory once they have spilled a few rooms' worth. */
@@ -128,7 +138,7 @@ public final class MemoryLimit {
     }
     try (Connection beside = database.duplicate()) {
       if (use(beside).tables() > ROOM) {
-        leave(beside, ROOM);
+        leave(beside, ROOM + 2 * openBlockBytes);
       }
     } catch (SQLException e) {
       // The next look tries again.
@@ -138,6 +148,10 @@ public final class MemoryLimit {
   /**
    * Drops what DuckDB does not need: all the blocks that it has written, and some of the CSV
    * buffers that it has read. Some stay, to make room for what a running statement takes meanwhile.
+   *
+   * <p>It also spills tables beyond their rooms. Those hold the row groups that are being filled,
+   * and a whole block for each part of a column that waits to share one, which may be until the
+   * end.
    */
   synchronized void trim() {
     if (lowered) {
@@ -149,7 +163,7 @@ public final class MemoryLimit {
       long cached =
           use.blocks()
               + Math.max(0, use.buffers() - 2 * firstBuffers)
-              + (spillsTables ? Math.max(0, use.tables() - ROOM) : 0);
+              + Math.max(0, use.tables() - tableRooms * ROOM - openBlockBytes);
       long working = use.all() - cached;
       long slack = Math.max(LEAST_SLACK, working / 4);
       if (cached > slack + LEAST_SLACK) {

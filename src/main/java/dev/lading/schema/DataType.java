@@ -11,6 +11,11 @@ public sealed interface DataType {
   /** Whether each value of this type is a value of the other too, with nothing lost. */
   boolean widensTo(DataType other);
 
+  /** How many columns of plain values it is stored in. */
+  default int leaves() {
+    return 1;
+  }
+
   /** The types that have no parameters. */
   enum Scalar implements DataType {
     STRING,
@@ -97,6 +102,11 @@ public sealed interface DataType {
     }
 
     @Override
+    public int leaves() {
+      return fields.stream().mapToInt(field -> field.type().leaves()).sum();
+    }
+
+    @Override
     public boolean widensTo(DataType other) {
       return other instanceof Struct wider
           && fields.stream()
@@ -117,6 +127,11 @@ public sealed interface DataType {
 
   /** Any number of values of one type. */
   record Array(DataType element) implements DataType {
+    @Override
+    public int leaves() {
+      return 1 + element.leaves();
+    }
+
     @Override
     public boolean widensTo(DataType other) {
       return other instanceof Array wider && element.widensTo(wider.element);

@@ -3,16 +3,22 @@ package dev.lading.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
+import dev.lading.schema.Column;
+import dev.lading.schema.DataType;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MemoryLimitTest {
   private static final String CACHED =
@@ -40,21 +46,29 @@ class MemoryLimitTest {
     }
   }
 
-  @Test
-  void trimSpillsATemporaryTableOnlyWhenAsked(@TempDir Path scratch) {
+  @ParameterizedTest
+  @CsvSource({
+    "2, false, 0, true",
+    "1, false, 0, false",
+    "1, true, 0, true",
+    "1, true, 2000, false"
+  })
+  void trimSpillsTablesBeyondTheirRoomsAndOpenBlocks(
+      int rooms, boolean stages, int fields, boolean spills, @TempDir Path scratch) {
     String held = "SELECT memory_usage_bytes FROM duckdb_memory() WHERE tag = 'IN_MEMORY_TABLE'";
     assumeThat(MemoryLimit.ROOM).as("a room that is quick to fill").isLessThanOrEqualTo(512 << 20);
-    long rows = (MemoryLimit.ROOM + (160 << 20)) / Long.BYTES;
+    long rows = (rooms * MemoryLimit.ROOM * 5 / 4 + (96 << 20)) / Long.BYTES;
+    Column field = new Column("n", DataType.Scalar.LONG);
+    DataType nested = new DataType.Array(new DataType.Struct(Collections.nCopies(fields, field)));
     try (Session session = Session.open("", false, scratch, ZoneOffset.UTC)) {
       session.execute("SET memory_limit = '2GiB'; CREATE TEMPORARY TABLE t (n BIGINT)");
       session.execute("INSERT INTO t FROM range(" + rows + ")");
+      session.memoryLimit().staging(stages);
+      session.memoryLimit().filling(List.of(new Column("nested", nested)));
 
       session.memoryLimit().trim();
-      assertThat(session.count(held)).isGreaterThanOrEqualTo(rows * Long.BYTES);
 
-      session.memoryLimit().spillTables(true);
-      session.memoryLimit().trim();
-      assertThat(session.count(held)).isLessThan(rows * Long.BYTES);
+      assertThat(session.count(held) < rows * Long.BYTES).isEqualTo(spills);
       assertThat(session.count("SELECT count(*) FROM t WHERE n = rowid")).isEqualTo(rows);
     }
   }

@@ -99,6 +99,7 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
             || !target.hooks().presql().isEmpty()
             || !target.hooks().postsql().isEmpty()
             || !target.onlyInserts();
+    session.memoryLimit().filling(target.columns());
     try {
       groups.prepare(target.groupRows(), leavesGaps);
     } catch (StatementException e) {

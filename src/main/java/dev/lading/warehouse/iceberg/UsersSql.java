@@ -23,6 +23,7 @@ record UsersSql(Lake lake, Scratch scratch, Failures failures, Target target) {
    * @param keep takes a query for what is left
    */
   void around(String rows, Runnable write, Consumer<String> keep) {
+    lake.session().memoryLimit().filling(target.tableColumns());
     try (Views views = new Views(lake, scratch)) {
       keep.accept(Confinement.when(true, lake.session(), () -> edited(views, rows, write)));
     }

@@ -64,7 +64,7 @@ final class Stages {
   }
 
   void dropLasting() {
-    spill(false);
+    staging(false);
     try {
       if (backend.mode() == Backend.Mode.STAGED) {
         made.forEach(backend::dropStage);
@@ -78,16 +78,16 @@ final class Stages {
   private TableName temporary(String definition) {
     TableName stage = new TableName("", names.get().table());
     made.add(stage);
-    spill(true);
+    staging(true);
     backend.execute(
         "CREATE TEMPORARY TABLE " + backend.dialect().table(stage) + " " + definition,
         "create a temporary table");
     return stage;
   }
 
-  private void spill(boolean spills) {
+  private void staging(boolean stages) {
     if (backend.mode() == Backend.Mode.EXCLUSIVE) {
-      backend.session().memoryLimit().spillTables(spills);
+      backend.session().memoryLimit().staging(stages);
     }
   }
 }
