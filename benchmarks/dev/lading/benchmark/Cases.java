@@ -82,6 +82,7 @@ final class Cases {
           LoadCase.of(Input.LONG_TEXT, "CSV, 210 MB, cells of 10 KB", DUCKDB),
           LoadCase.of(Input.LONG_TEXT_HUGE, "CSV, 2.1 GB, cells of 10 KB", DUCKDB),
           LoadCase.of(Input.LONG_TEXT_VAST, "CSV, 21 GB, cells of 10 KB", DUCKDB),
+          LoadCase.of(Input.BROAD, "CSV, 500 MB, 100 columns", DUCKDB),
           LoadCase.of(Input.WIDE, "CSV, 190 MB, 2,000 columns", DUCKDB),
           LoadCase.of(Input.MANY, "5,000 files of 100 rows", DUCKDB),
           new TablesCase("tables", 200),

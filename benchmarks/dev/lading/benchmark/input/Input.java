@@ -23,6 +23,7 @@ public enum Input {
   LONG_TEXT(new Articles(), 1, 20_000),
   LONG_TEXT_HUGE(new Articles(), 1, 200_000),
   LONG_TEXT_VAST(new Articles(), 1, 2_000_000),
+  BROAD(new Readings(100), 1, 640_000),
   WIDE(new Readings(2_000), 1, 12_000),
   BAD_ROWS(new Spoiled(new Orders(), 1_000, ",\\d+,", ",ERR,"), 1, 4_020_000),
   LATE_TYPE(new Spoiled(new Orders(), 4_020_000, ",\\d+,", ",1.5,"), 1, 4_020_000),

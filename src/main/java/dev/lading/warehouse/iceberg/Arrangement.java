@@ -45,15 +45,16 @@ record Arrangement(ParquetWriter writer, List<String> order) {
   }
 
   private List<StagedFile> partitioned(String query, DoubleConsumer progress) {
-    try (Overrides unused = session().memoryLimit().spillLittle();
-        Overrides alsoUnused = flushingAt(LongRows.GROUP_ROWS)) {
-      return writer.write(sorted(query), progress);
-    } catch (StatementException e) {
-      if (!e.mayLackRoom()) {
-        throw e;
+    try (Overrides unusedFlushing = flushingAt(LongRows.GROUP_ROWS)) {
+      try (Overrides unused = session().memoryLimit().spillLittle()) {
+        return writer.write(sorted(query), progress);
+      } catch (StatementException e) {
+        if (!e.mayLackRoom()) {
+          throw e;
+        }
       }
+      return inBuckets(query, progress);
     }
-    return inBuckets(query, progress);
   }
 
   private List<StagedFile> inBuckets(String query, DoubleConsumer progress) {
