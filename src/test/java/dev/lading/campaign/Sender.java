@@ -123,7 +123,9 @@ final class Sender {
               ? "{\"id\":%d,\"note\":\"%s\",\"at\":{\"x\":%s}}".formatted(id, note, amount)
               : "%d,%s%s,%s".formatted(id, amount, more.isEmpty() ? "" : ",x", note);
       // Never first, last or next to another, so that no piece of a file holds only misfits.
-      if (table.equals(ORDERS) && row % 20 == 9 && row < left - 1 && random.nextInt(8) == 0) {
+      boolean mayMisfit = table.equals(ORDERS) && row % 20 == 9 && row < left - 1;
+      // Even the shortest campaign has one, so that rejects are always checked.
+      if (mayMisfit && (misfits.isEmpty() || random.nextInt(8) == 0)) {
         line += ",one too many";
         misfits.add(line);
       } else {
