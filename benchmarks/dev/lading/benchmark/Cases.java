@@ -186,6 +186,18 @@ final class Cases {
               "SELECT customer, count(*) AS orders, sum(amount) AS spent, max(day) AS latest FROM shop.orders GROUP BY customer",
               500_000),
           new TaskUpsertCase("transform-upsert"),
+          new ExportCase(
+              "export", "A task, 10 million rows to Parquet", "format: parquet", "FORMAT parquet"),
+          new ExportCase(
+              "export-days",
+              "`export` in 365 partitions",
+              "format: parquet, partition: [day]",
+              "PARTITION_BY (day)"),
+          new ExportCase(
+              "export-iceberg",
+              "`export` into local Iceberg",
+              "connectionRef: lake",
+              "COMPRESSION zstd"),
           new WorkbookCase("workbook"));
 
   private Cases() {}

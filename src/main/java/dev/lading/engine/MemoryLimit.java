@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -38,12 +40,12 @@ public final class MemoryLimit {
   private long firstBuffers;
 
   private boolean lowered;
-  private boolean lowersLater;
+  private @Nullable Predicate<Use> lowersAt;
   private boolean keptHigh;
   private int tableRooms = 2;
   private long openBlockBytes;
 
-  private record Use(long all, long blocks, long buffers, long tables, long limit) {}
+  private record Use(long all, long blocks, long buffers, long tables, long waiting, long limit) {}
 
   MemoryLimit(DuckDBConnection database) {
     this.database = database;
@@ -77,8 +79,16 @@ public final class MemoryLimit {
    * Lowers it in the midst of a long statement, once that has filled a room with temporary tables.
    * Its joins and sorts have taken what they need by then.
    */
-  public synchronized void lowerLater() {
-    lowersLater = !keptHigh;
+  public synchronized void lowerOnceStaged() {
+    lowersAt = use -> use.tables() > ROOM;
+  }
+
+  /**
+   * The same for a COPY that keeps the order of its rows, once it has read far ahead of its file.
+   * Until the file is begun, the rows that wait are the query's own.
+   */
+  public synchronized void lowerOnceAheadOf(Path file) {
+    lowersAt = use -> use.waiting() > ROOM / 2 && file.toFile().length() > BLOCK_BYTES;
   }
 
   public synchronized boolean isLowered() {
@@ -86,7 +96,7 @@ public final class MemoryLimit {
   }
 
   public synchronized void restore() {
-    lowersLater = false;
+    lowersAt = null;
     if (!lowered) {
       return;
     }
@@ -133,11 +143,11 @@ public final class MemoryLimit {
 
   /** A table can grow faster than {@link #trim} spills it, where a lower limit holds it back. */
   synchronized void lowerIfDue() {
-    if (!lowersLater || lowered) {
+    if (lowersAt == null || lowered || keptHigh) {
       return;
     }
     try (Connection beside = database.duplicate()) {
-      if (use(beside).tables() > ROOM) {
+      if (lowersAt.test(use(beside))) {
         leave(beside, ROOM + 2 * openBlockBytes);
       }
     } catch (SQLException e) {
@@ -198,13 +208,19 @@ public final class MemoryLimit {
                 """
             SELECT sum(memory_usage_bytes), sum(memory_usage_bytes) FILTER (tag = 'BASE_TABLE'),
               sum(memory_usage_bytes) FILTER (tag = 'CSV_READER'),
-              sum(memory_usage_bytes) FILTER (tag = 'IN_MEMORY_TABLE'), current_setting('memory_limit') AS most,
+              sum(memory_usage_bytes) FILTER (tag = 'IN_MEMORY_TABLE'),
+              sum(memory_usage_bytes) FILTER (tag = 'COLUMN_DATA'), current_setting('memory_limit') AS most,
               least(try(parse_formatted_bytes(most)), 1::BIGINT << 62)
             FROM duckdb_memory()""")) {
       use.next();
-      limit = limit == null ? use.getString(5) : limit;
+      limit = limit == null ? use.getString(6) : limit;
       return new Use(
-          use.getLong(1), use.getLong(2), use.getLong(3), use.getLong(4), use.getLong(6));
+          use.getLong(1),
+          use.getLong(2),
+          use.getLong(3),
+          use.getLong(4),
+          use.getLong(5),
+          use.getLong(7));
     }
   }
 

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
@@ -25,6 +26,10 @@ import org.duckdb.DuckDBDriver;
 public final class Session implements AutoCloseable {
   /** Keeping track of progress costs DuckDB a twentieth of a load, and only a terminal shows it. */
   private static final boolean WATCHED = Boolean.getBoolean("lading.terminal");
+
+  /** No ALTER is among them, since a checkpoint would read back all that a watch had spilled. */
+  private static final Pattern ONE_CHANGE =
+      Pattern.compile("(?i)\\s*(?:COPY|CREATE|DELETE|INSERT|MERGE|SET|UPDATE)\\s[^;]*+;?\\s*");
 
   private final DuckDBConnection connection;
   private final MemoryLimit limit;
@@ -69,9 +74,6 @@ public final class Session implements AutoCloseable {
     settings.setProperty("memory_limit", memory() / 2 + "B");
     // Each file is read once, so a cache of them only takes memory.
     settings.setProperty("enable_external_file_cache", "false");
-    // A partitioned write holds some ten times this many rows, and is no faster for more.
-    settings.setProperty(
-        "partitioned_write_flush_threshold", Integer.toString(LongRows.GROUP_ROWS));
     settings.setProperty("jdbc_stream_results", "true");
     try {
       Session session =
@@ -98,6 +100,24 @@ public final class Session implements AutoCloseable {
 
   public void execute(String sql) {
     stream(sql, result -> result);
+  }
+
+  /** Runs any statements and drops their results. A single change is watched, as in an update. */
+  public void executeLong(String sql) {
+    run(
+        sql,
+        () -> {
+          try (Statement statement = connection.createStatement();
+              StatementWatch unused = new StatementWatch(statement, share -> {}, limit)) {
+            // The driver streams a last query: it computes only what is read, and loses an error.
+            // But it lets nothing watch the statements before the last.
+            statement.execute(ONE_CHANGE.matcher(sql).matches() ? sql : sql + "\n; SELECT 1");
+            return EmptyInserts.UNKNOWN;
+          } catch (SQLException e) {
+            Workers.stopIfInterrupted();
+            throw e;
+          }
+        });
   }
 
   /** Runs a short statement, and returns the number of rows that it changed. */

@@ -13,9 +13,7 @@ public final class StatementException extends RuntimeException {
   }
 
   private static String withWayOut(String line) {
-    return line.startsWith(OUT_OF_MEMORY)
-        ? line + ". Give the run more memory, or smaller files."
-        : line;
+    return line.startsWith(OUT_OF_MEMORY) ? line + ". Give the run more memory." : line;
   }
 
   /** Whether memory, or perhaps the disk, was too small. */

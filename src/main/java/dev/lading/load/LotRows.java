@@ -6,7 +6,6 @@ import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
 import dev.lading.schema.Column;
-import dev.lading.warehouse.Confinement;
 import dev.lading.warehouse.Local;
 import dev.lading.warehouse.Recipe;
 import dev.lading.warehouse.sql.DuckDbDialect;
@@ -79,8 +78,7 @@ final class LotRows {
                 recipe.inTurns() ? "lading_turn" : null,
                 "lading_turn DESC, " + Rows.NUMBER + " DESC");
     boolean isLarge = parts.stream().mapToLong(part -> part.toFile().length()).sum() >= LARGE_BYTES;
-    Marks losers =
-        Confinement.when(isLarge, session, () -> Marks.of(session, "lading_losers", query));
+    Marks losers = Marks.ofLosers(session, query, isLarge);
     return Rows.stored(
         "SELECT %s, %s FROM %s AS r WHERE NOT %s"
             .formatted(

@@ -138,7 +138,7 @@ final class TaskRun {
     List<Finding> findings = List.of();
     if (files != null) {
       findings = expectations.ahead(source);
-      rows = files.write(source, batchId);
+      rows = Retries.withBackoff(() -> files.write(source, batchId));
     }
     execute(task.postsql());
     if (files == null) {

@@ -3,6 +3,7 @@ package dev.lading.warehouse;
 import dev.lading.engine.MemoryLimit;
 import dev.lading.engine.Session;
 import dev.lading.engine.StatementException;
+import java.nio.file.Path;
 import java.util.function.Supplier;
 
 /**
@@ -22,14 +23,20 @@ public final class Confinement {
   }
 
   /** The same for a partitioned write, which holds rows beside those of its query. */
-  public static <T> T partitioning(Session session, Supplier<T> work) {
+  static <T> T partitioning(Session session, Supplier<T> work) {
     return within(2, session, work);
   }
 
   /** For a user's query into a temporary table. Only a large result is confined, not the query. */
   public static <T> T staging(Session session, Supplier<T> work) {
-    session.memoryLimit().lowerLater();
+    session.memoryLimit().lowerOnceStaged();
     return restoring(session.memoryLimit(), work);
+  }
+
+  /** The same for a COPY of a user's query into a file. Returns the count of its rows. */
+  public static long copying(Session session, String statement, Path file) {
+    session.memoryLimit().lowerOnceAheadOf(file);
+    return restoring(session.memoryLimit(), () -> session.update(statement, share -> {}));
   }
 
   private static <T> T within(int rooms, Session session, Supplier<T> work) {

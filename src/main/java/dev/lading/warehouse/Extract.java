@@ -53,8 +53,8 @@ public record Extract(String numbered, List<Column> columns, long count) {
     return type.replaceAll("(?<=^| )U?HUGEINT(?=$|[,)\\[])", "DECIMAL(38,0)");
   }
 
-  /** Of a query that a session runs. */
-  public static Extract of(Session session, String query, Scratch scratch) {
+  /** A user's query on DuckDB, with types that a file keeps exactly. */
+  public static String exact(Session session, String query) {
     String all = "SELECT * FROM " + Workbench.Selection.relation(query);
     List<String> values =
         session.query(
@@ -62,17 +62,22 @@ public record Extract(String numbered, List<Column> columns, long count) {
             row ->
                 "CAST(%1$s AS %2$s) AS %1$s"
                     .formatted(Sql.name(row.getString(1)), withoutHugeInts(row.getString(2))));
+    return "SELECT " + String.join(", ", values) + " FROM (" + all + ")";
+  }
+
+  /** Of a query that a session runs. */
+  public static Extract of(Session session, String query, Scratch scratch) {
     Path file = scratch.newFile();
-    String exact = "SELECT " + String.join(", ", values) + " FROM (" + all + ")";
-    List<Column> columns = describe(session, all);
+    String exact = exact(session, query);
+    List<Column> columns = describe(session, exact);
     String numbered =
         "SELECT *, file_row_number AS %s FROM %s"
             .formatted(Rows.NUMBER, Sql.parquet(List.of(file)));
     return new Extract(
         Local.renamed(numbered, columns),
         columns,
-        session.update(
-            Local.copying(Local.renamed(exact, Local.byPosition(columns)), file), share -> {}));
+        Confinement.copying(
+            session, Local.copying(Local.renamed(exact, Local.byPosition(columns)), file), file));
   }
 
   /** Of a remote query, which hands its values over as text. */

@@ -6,6 +6,7 @@ import dev.lading.schema.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** What a warehouse does for a task: it runs the user's own statements and queries. */
 public interface Workbench {
@@ -31,6 +32,12 @@ public interface Workbench {
 
   /** Brings a query's result to a local file, for another warehouse or for files. */
   Extract extract(TableName owner, String query, Scratch scratch);
+
+  /**
+   * Hands some work a query for the same result on the warehouse's session, and returns its count.
+   * Where DuckDB runs the user's query, nothing is stored on the way.
+   */
+  long read(TableName owner, String query, Scratch scratch, ToLongFunction<String> work);
 
   /** Starts a write whose rows never leave the warehouse, if it can do that. */
   default Optional<Filled> fill(Selection selection) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -70,6 +72,31 @@ class MemoryLimitTest {
 
       assertThat(session.count(held) < rows * Long.BYTES).isEqualTo(spills);
       assertThat(session.count("SELECT count(*) FROM t WHERE n = rowid")).isEqualTo(rows);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 1000000, true", "true, 4, false", "false, 1000000, false"})
+  void copyIsHeldBackOnceManyRowsWaitAndItsFileIsBegun(
+      boolean many, int written, boolean lowers, @TempDir Path scratch) throws IOException {
+    assumeThat(MemoryLimit.ROOM).as("a room that is quick to fill").isLessThanOrEqualTo(512 << 20);
+    Path file = Files.write(scratch.resolve("file"), new byte[written]);
+    long rows = many ? MemoryLimit.ROOM / Long.BYTES : 10;
+    try (Session session = Session.open("", false, scratch, ZoneOffset.UTC)) {
+      session.execute("SET memory_limit = '2GiB'");
+      session.memoryLimit().lowerOnceAheadOf(file);
+
+      // Its rows wait for as long as the result is open.
+      session.stream(
+          "WITH waiting AS MATERIALIZED (FROM range(%s)) FROM waiting WHERE range <= (SELECT max(range) FROM waiting)"
+              .formatted(rows),
+          result -> {
+            result.next();
+            session.memoryLimit().lowerIfDue();
+            return result;
+          });
+
+      assertThat(session.memoryLimit().isLowered()).isEqualTo(lowers);
     }
   }
 

@@ -49,6 +49,30 @@ class SessionTest {
     assertThat(session.count("SELECT current_setting('threads')")).isEqualTo(2);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"CREATE TABLE t AS %s", "SET VARIABLE found = (%s\n);"})
+  void longChangeEndsOnAnInterrupt(String statement) {
+    String endless = "SELECT count(*) FROM range(10000000000) WHERE random() > 2";
+    Thread.currentThread().interrupt();
+    try {
+      assertThatThrownBy(() -> session.executeLong(statement.formatted(endless)))
+          .hasMessageContaining("The run was stopped");
+    } finally {
+      Thread.interrupted();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"%s", "SET threads = 2; %s", "INSERT INTO lot FROM range(3000000) RETURNING %2$s"})
+  void lateErrorInAResultThatNobodyReadsIsNotLost(String statement) {
+    String value = "if(id = 2999999, error('late'), id)";
+    String query = "SELECT " + value + " FROM range(3000000) AS numbers(id)";
+
+    assertThatThrownBy(() -> session.executeLong(statement.formatted(query, value)))
+        .hasMessageContaining("late");
+  }
+
   @Test
   void largeMergeAfterAnEmptyInsertFailsAloud() {
     session.execute(EMPTY);

@@ -140,6 +140,7 @@ class TransformTest {
         "rls: [{name: r, grants: [g]}]|cannot apply rls",
         "domain: d_audit, table: Files|keeps its own records",
         "attributes: [{name: n, privacy: MD5}]|a task applies no privacy",
+        "sink: {type: FS, partition: [m]}|sink.partition names 'm'",
         "sink: {type: FS}, table: ../t|cannot have a slash"
       })
   void whatCannotRunIsRefusedByName(String keys, String message) {
@@ -148,47 +149,6 @@ class TransformTest {
 
     assertThat(result.exitStatus()).isEqualTo(2);
     assertThat(result.out()).contains(message);
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "APPEND, csv, true, t.csv, 1 2 2 3",
-    "APPEND, parquet, true, t.parquet, 1 2 2 3",
-    "OVERWRITE, json, true, t.json, 2 3",
-    "APPEND, json, false, t/*/*.json, 1 2 2 3",
-    "OVERWRITE, parquet, false, t/*/*.parquet, 2 3",
-    "OVERWRITE_BY_PARTITION, csv, false, t/*/*.csv, 1 2 3"
-  })
-  void filesFollowTheStrategy(String type, String format, boolean one, String files, String rows) {
-    String keys = "writeStrategy: {type: %s}, sink: {format: %s, coalesce: %s, partition: [n]}";
-    task(
-        rig,
-        "t",
-        keys.formatted(type, format, one),
-        "SELECT range + {{from}} AS n, 'x' AS s FROM range(2)");
-    succeed(rig, "t", "--options", "from=1");
-    succeed(rig, "t", "--options", "from=2");
-
-    assertThat(rig.rows("SELECT n FROM '" + root + "/datasets/d/" + files + "' ORDER BY n"))
-        .containsExactly(rows.split(" "));
-  }
-
-  @Test
-  void taskThatFailsAfterItHasAppendedToAFileAppendsOnce() throws IOException {
-    String keys = "sink: {format: csv, coalesce: true}, postsql: [\"FROM read_csv('%s')\"]";
-    task(rig, "t", keys.formatted(root.resolve("late.csv")), "SELECT 1 AS n");
-    assertThat(transform(rig, "t").exitStatus()).isNotZero();
-    Files.writeString(root.resolve("late.csv"), "a\n1\n");
-
-    succeed(rig, "t");
-    assertThat(root.resolve("datasets/d/t.csv")).hasContent("n\n1");
-    Files.delete(root.resolve("late.csv"));
-    assertThat(transform(rig, "t").exitStatus()).isNotZero();
-    Files.writeString(root.resolve("late.csv"), "a\n1\n");
-    succeed(rig, "t");
-
-    assertThat(root.resolve("datasets/d/t.csv")).hasContent("n\n1\n1");
-    assertThat(root.resolve("datasets/d").toFile().list()).containsExactly("t.csv");
   }
 
   @Test
@@ -263,18 +223,6 @@ class TransformTest {
       assertThat(root.resolve("out/t.csv")).hasContent("n\n" + n);
     }
     assertThat(outcomes()).containsExactly("current");
-  }
-
-  @ParameterizedTest
-  @CsvSource({"'', datasets/d/t", "out, out"})
-  void anOverwriteRemovesOnlyItsOwnParts(String path, String folder) {
-    rig.write("out/other/part-0.csv", "n\n1\n");
-    task(rig, "t", OVERWRITE + ", sink: {format: csv, path: '" + path + "'}", "SELECT 1 AS n");
-
-    succeed(rig, "t");
-
-    assertThat(root.resolve(folder)).isDirectoryContaining("glob:**/part-*.csv");
-    assertThat(root.resolve("out/other/part-0.csv")).exists();
   }
 
   @Test

@@ -115,11 +115,11 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
       }
       return switch (step.kind()) {
         case PLAIN -> {
-          session.execute(computedWhole(step.sql()));
+          session.executeLong(step.sql());
           yield 0;
         }
         case CHECK -> {
-          session.execute(computedWhole("SET VARIABLE lading_check = (" + step.sql() + "\n)"));
+          session.executeLong("SET VARIABLE lading_check = (" + step.sql() + "\n)");
           yield session
               .query(
                   "SELECT getvariable('lading_check')", row -> Hooks.Check.count(row.getString(1)))
@@ -129,6 +129,15 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
       };
     } catch (StatementException e) {
       throw failure(step.purpose(), e);
+    }
+  }
+
+  @Override
+  public void control(String command, String purpose) {
+    try {
+      session.update(command);
+    } catch (StatementException e) {
+      throw failure(purpose, e);
     }
   }
 
@@ -200,11 +209,6 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
   @Override
   public void close() {
     session.close();
-  }
-
-  /** The driver streams the last statement: it computes only what is read, and loses an error. */
-  private static String computedWhole(String sql) {
-    return sql + "\n; SELECT 1";
   }
 
   private static boolean breaksConstraint(StatementException failure) {

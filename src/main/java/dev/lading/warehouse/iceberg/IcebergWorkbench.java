@@ -7,6 +7,7 @@ import dev.lading.schema.TableName;
 import dev.lading.warehouse.Extract;
 import dev.lading.warehouse.Workbench;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 
 /** Runs a task's SQL on DuckDB, over views of the lake's tables. */
@@ -29,6 +30,12 @@ record IcebergWorkbench(Lake lake, Scratch scratch, Failures failures) implement
   @Override
   public Extract extract(TableName owner, String query, Scratch into) {
     return over(query, "run the query", () -> Extract.of(lake.session(), query, into));
+  }
+
+  @Override
+  public long read(TableName owner, String query, Scratch into, ToLongFunction<String> work) {
+    return over(
+        query, "run the query", () -> work.applyAsLong(Extract.exact(lake.session(), query)));
   }
 
   private <T> T over(String query, String purpose, Supplier<T> work) {

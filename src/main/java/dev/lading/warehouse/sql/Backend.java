@@ -204,6 +204,11 @@ public interface Backend extends AutoCloseable {
     run(new Step(Step.Kind.PLAIN, sql, purpose));
   }
 
+  /** Begins or ends a transaction, which nothing may interrupt. */
+  default void control(String command, String purpose) {
+    execute(command, purpose);
+  }
+
   /** The whole of a small result. */
   default List<List<@Nullable String>> rows(String sql, String purpose) {
     Collected result = new Collected();

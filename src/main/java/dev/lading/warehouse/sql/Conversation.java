@@ -10,7 +10,7 @@ final class Conversation implements Transaction {
 
   Conversation(Backend backend) {
     this.backend = backend;
-    backend.execute("BEGIN TRANSACTION", "begin a transaction");
+    backend.control("BEGIN TRANSACTION", "begin a transaction");
   }
 
   @Override
@@ -20,7 +20,7 @@ final class Conversation implements Transaction {
 
   @Override
   public long commit() {
-    backend.execute("COMMIT", "commit");
+    backend.control("COMMIT", "commit");
     open = false;
     return growth;
   }
@@ -30,7 +30,7 @@ final class Conversation implements Transaction {
     try {
       if (open) {
         open = false;
-        backend.execute("ROLLBACK", "roll back");
+        backend.control("ROLLBACK", "roll back");
       }
     } catch (LadingException e) {
       // What failed before has ended the transaction, and is the failure to report.

@@ -47,7 +47,6 @@ public final class Marker {
   /** A condition that a row's number is among those of a query. */
   public String isAmong(String numbers, String number) {
     String variable = "lading_marks_" + made++;
-    return Confinement.when(isLarge, session, () -> Marks.of(session, variable, numbers))
-        .include(number);
+    return Marks.of(session, variable, numbers, isLarge).include(number);
   }
 }

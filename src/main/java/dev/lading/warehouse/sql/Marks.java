@@ -3,6 +3,7 @@ package dev.lading.warehouse.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.lading.engine.Session;
+import dev.lading.warehouse.Confinement;
 import java.util.List;
 
 /**
@@ -18,8 +19,21 @@ public record Marks(String variable, List<Long> blocks, long count) {
 
   private static final int LAST = (1 << BLOCK_BITS) - 1;
 
-  /** Runs a query whose one column is a row's number. */
-  public static Marks of(Session session, String variable, String numbers) {
+  /**
+   * Runs a query whose one column is a row's number.
+   *
+   * @param isLarge whether it compares so many rows that it needs {@link Confinement}
+   */
+  public static Marks of(Session session, String variable, String numbers, boolean isLarge) {
+    return Confinement.when(isLarge, session, () -> of(session, variable, numbers));
+  }
+
+  /** Those of a query of {@link Winners#losers}, which hold until the next such are marked. */
+  public static Marks ofLosers(Session session, String numbers, boolean isLarge) {
+    return of(session, "lading_losers", numbers, isLarge);
+  }
+
+  private static Marks of(Session session, String variable, String numbers) {
     session.update(
         """
         SET VARIABLE %1$s = (SELECT map(list(block), list(bits)) FROM (

@@ -2,7 +2,6 @@ package dev.lading.warehouse.sql;
 
 import dev.lading.engine.Rows;
 import dev.lading.engine.Session;
-import dev.lading.warehouse.Confinement;
 import dev.lading.warehouse.Target;
 
 /**
@@ -22,8 +21,7 @@ public record QueryRows(String query, Rows.Stored stored) {
     }
     String numbers =
         new Winners(DuckDbDialect.TEMPORARY, target).losers(Rows.NUMBER, "(" + rows + ")");
-    Marks losers =
-        Confinement.when(isLarge, session, () -> Marks.of(session, "lading_losers", numbers));
+    Marks losers = Marks.ofLosers(session, numbers, isLarge);
     return new QueryRows(
         "SELECT * FROM (%s) AS r WHERE NOT %s".formatted(rows, losers.include(Rows.NUMBER)),
         new Rows.Stored(count - losers.count(), isLarge));

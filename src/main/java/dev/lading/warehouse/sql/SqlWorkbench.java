@@ -11,6 +11,7 @@ import dev.lading.warehouse.Workbench;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 
 /** Runs tasks on any warehouse that speaks SQL. */
 record SqlWorkbench(Backend backend, String auditSchema, Errors errors) implements Workbench {
@@ -27,6 +28,13 @@ record SqlWorkbench(Backend backend, String auditSchema, Errors errors) implemen
         ? locally(() -> Extract.of(backend.session(), query, scratch))
         : Extract.ofText(
             describe(owner, query), sink -> backend.stream(query, RUNNING, sink), scratch);
+  }
+
+  @Override
+  public long read(TableName owner, String query, Scratch scratch, ToLongFunction<String> work) {
+    return isLocal()
+        ? locally(() -> work.applyAsLong(Extract.exact(backend.session(), query)))
+        : work.applyAsLong(extract(owner, query, scratch).query());
   }
 
   @Override

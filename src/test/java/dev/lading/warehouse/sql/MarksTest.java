@@ -22,7 +22,8 @@ class MarksTest {
     try (Session session = Session.open("", false, scratch, ZoneOffset.UTC)) {
       String marked = " FROM " + NUMBERS + " WHERE " + condition;
 
-      Marks marks = Marks.of(session, "m", "SELECT n" + marked + " UNION ALL SELECT n" + marked);
+      Marks marks =
+          Marks.of(session, "m", "SELECT n" + marked + " UNION ALL SELECT n" + marked, false);
 
       assertThat(marks.count()).isEqualTo(session.count("SELECT count(*)" + marked));
       assertThat(

@@ -1,0 +1,124 @@
+package dev.lading.warehouse;
+
+import dev.lading.engine.LongRows;
+import dev.lading.engine.Overrides;
+import dev.lading.engine.Scratch;
+import dev.lading.engine.Session;
+import dev.lading.engine.Sql;
+import dev.lading.engine.StatementException;
+import dev.lading.schema.Column;
+import dev.lading.schema.DataType;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * Keeps a partitioned COPY within a fixed amount of memory.
+ *
+ * <p>DuckDB holds all the rows until the average partition has enough to flush, and cannot spill
+ * all that it then makes of them. So a write that spills much is given up for two passes: the first
+ * deals the partitions out to buckets, and the second writes one bucket at a time.
+ *
+ * @param keys expressions that tell the partitions apart
+ */
+public record Partitioning(
+    Session session, Scratch scratch, List<Column> columns, List<String> keys) {
+  /** DuckDB keeps 100 files open. */
+  private static final int BUCKETS = 64;
+
+  private static final int FLUSHED_VALUES = 800_000;
+  private static final String BUCKET = Sql.ownColumn("bucket");
+
+  /** The rows of some whole partitions. */
+  public record Share(String query, boolean isOnePartition, DoubleConsumer progress) {}
+
+  /**
+   * Runs a query of the columns, perhaps twice, and returns what the writer gave for each share.
+   *
+   * @param writer must write to a new place each time
+   */
+  public <T> List<T> write(String query, DoubleConsumer progress, Function<Share, T> writer) {
+    return confined(
+        () -> {
+          try (Overrides unused = session.memoryLimit().spillLittle()) {
+            return List.of(writer.apply(new Share(query, false, progress)));
+          } catch (StatementException e) {
+            if (!e.mayLackRoom()) {
+              throw e;
+            }
+          }
+          try (Scratch buckets = scratch.part()) {
+            deal(query, buckets.folder(), progress);
+            return byBucket(buckets.folder(), writer);
+          }
+        });
+  }
+
+  /** The same for a user's query, which runs once and with all the memory that it needs. */
+  public <T> List<T> writeResult(String query, Function<Share, T> writer) {
+    try (Scratch buckets = scratch.part()) {
+      long count = deal(query, buckets.folder(), share -> {});
+      if (count == 0 || count > flushedRows(LongRows.GROUP_ROWS)) {
+        return confined(() -> byBucket(buckets.folder(), writer));
+      }
+      return List.of(
+          writer.apply(new Share(rowsIn(buckets.folder().resolve("*")), false, share -> {})));
+    }
+  }
+
+  private <T> T confined(Supplier<T> work) {
+    try (Overrides unused = flushingAt(LongRows.GROUP_ROWS)) {
+      return Confinement.partitioning(session, work);
+    }
+  }
+
+  /** Returns the count of the rows. */
+  private long deal(String query, Path folder, DoubleConsumer progress) {
+    // Small row groups do no harm here, and DuckDB holds fewer rows for them.
+    try (Overrides unused = flushingAt(4096)) {
+      return session.update(
+          "COPY (SELECT *, hash(%1$s) %% %2$s AS %3$s FROM (%4$s)) TO %5$s (%6$s, COMPRESSION lz4, PARTITION_BY (%3$s))"
+              .formatted(
+                  String.join(", ", keys),
+                  BUCKETS,
+                  BUCKET,
+                  query,
+                  Sql.text(folder.toString()),
+                  Session.asParquet()),
+          progress);
+    }
+  }
+
+  private <T> List<T> byBucket(Path folder, Function<Share, T> writer) {
+    return IntStream.range(0, BUCKETS)
+        .mapToObj(bucket -> folder.resolve(BUCKET + "=" + bucket))
+        .filter(Files::exists)
+        .map(Partitioning::rowsIn)
+        .map(rows -> writer.apply(new Share(rows, partitionsOf(rows) == 1, share -> {})))
+        .toList();
+  }
+
+  private static String rowsIn(Path bucket) {
+    return "FROM " + Sql.parquet(List.of(bucket.resolve("*.parquet")));
+  }
+
+  private long partitionsOf(String rows) {
+    return session.count(
+        "SELECT count(*) FROM (SELECT DISTINCT %s %s)".formatted(String.join(", ", keys), rows));
+  }
+
+  /** DuckDB holds some ten times this many rows, and as many of a thousand columns as of ten. */
+  private int flushedRows(int most) {
+    return Math.max(1, Math.min(most, FLUSHED_VALUES / new DataType.Struct(columns).leaves()));
+  }
+
+  private Overrides flushingAt(int mostRows) {
+    return session.override(
+        Map.of("partitioned_write_flush_threshold", Integer.toString(flushedRows(mostRows))));
+  }
+}
