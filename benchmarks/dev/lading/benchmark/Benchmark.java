@@ -25,7 +25,8 @@ public final class Benchmark implements Callable<Integer> {
 
   @Option(
       names = "--times",
-      description = "Multiplies the rows of each input file, and those that a task reads.")
+      description =
+          "Multiplies the rows of each input file, those that a task reads, and the idle ledger.")
   private int times = 1;
 
   @Option(names = "--cache", paramLabel = "DIR", description = "Where inputs are kept.")

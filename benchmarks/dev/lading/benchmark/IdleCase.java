@@ -12,7 +12,7 @@ record IdleCase(String name, String title, long files) implements Case {
   @Override
   public Contender baseline(Site site) throws Exception {
     prepare(site);
-    return site.duckDb("SELECT count(*) FROM audit.files", "audit.files", files);
+    return site.duckDb("SELECT count(*) FROM audit.files", "audit.files", files * Input.times());
   }
 
   @Override
@@ -33,6 +33,6 @@ record IdleCase(String name, String title, long files) implements Case {
           'orders_' || n || '.csv' AS archive_path, n + 1 AS sequence, uuid() AS batch_id,
           timestamp - to_minutes(%1$s - n) AS timestamp)
         FROM audit.files, range(1, %1$s) AS numbers(n)"""
-            .formatted(files));
+            .formatted(files * Input.times()));
   }
 }

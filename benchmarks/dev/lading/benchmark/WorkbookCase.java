@@ -1,5 +1,6 @@
 package dev.lading.benchmark;
 
+import dev.lading.benchmark.input.Input;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -23,7 +24,7 @@ record WorkbookCase(String name) implements Case {
 
   @Override
   public Contender lading(Site site) throws Exception {
-    return convert(site, 1_000);
+    return convert(site, 1_000 * Input.times());
   }
 
   private static Contender convert(Site site, int tasks) throws Exception {

@@ -31,7 +31,7 @@ public final class LakeBenchmark {
   private final Map<String, String> environment;
   private final Path scratch = Files.createTempDirectory("lading-benchmark-");
 
-  private record Time(double wall, double processor) {}
+  private record Time(double wall, double processor, double mebibytes) {}
 
   private LakeBenchmark(Map<String, String> environment) throws IOException {
     this.environment = environment;
@@ -46,7 +46,7 @@ public final class LakeBenchmark {
       long rows = upload(Path.of(arguments[0]), Double.parseDouble(arguments[4]), storage, drop);
       glue.createDatabase("bench", s3.createBucket("lake") + "/bench");
       System.out.println(
-          "| Spark, s | Lading, s | Ratio | Spark, CPU s | Lading, CPU s | Ratio |\n|--:|--:|--:|--:|--:|--:|");
+          "| Spark, s | Lading, s | Ratio | Spark, CPU s | Lading, CPU s | Ratio | Spark, MiB | Lading, MiB |\n|--:|--:|--:|--:|--:|--:|--:|--:|");
       for (int pair = 0; pair < Integer.parseInt(arguments[1]); pair++) {
         // The two take turns to go first.
         Time early = pair % 2 == 0 ? benchmark.lading(arguments[2], pair) : null;
@@ -57,13 +57,15 @@ public final class LakeBenchmark {
         }
         System.out.printf(
             Locale.ROOT,
-            "| %.1f | %.1f | %.2f | %.1f | %.1f | %.2f |%n",
+            "| %.1f | %.1f | %.2f | %.1f | %.1f | %.2f | %.0f | %.0f |%n",
             spark.wall(),
             lading.wall(),
             lading.wall() / spark.wall(),
             spark.processor(),
             lading.processor(),
-            lading.processor() / spark.processor());
+            lading.processor() / spark.processor(),
+            spark.mebibytes(),
+            lading.mebibytes());
       }
     }
   }
@@ -101,7 +103,8 @@ public final class LakeBenchmark {
   private Time time(List<String> command) throws IOException, InterruptedException {
     Path times = scratch.resolve("times");
     Path log = scratch.resolve("log");
-    ProcessBuilder process = new ProcessBuilder("time", "-f", "%e %U %S", "-o", times.toString());
+    ProcessBuilder process =
+        new ProcessBuilder("time", "-f", "%e %U %S %M", "-o", times.toString());
     process.command().addAll(command);
     process.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
     process.environment().putAll(environment);
@@ -109,11 +112,11 @@ public final class LakeBenchmark {
     if (process.redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor() != 0) {
       throw new IllegalStateException(command.get(0) + " failed:\n" + Files.readString(log));
     }
-    double[] seconds =
+    double[] used =
         Stream.of(Files.readString(times).strip().split(" "))
             .mapToDouble(Double::parseDouble)
             .toArray();
-    return new Time(seconds[0], seconds[1] + seconds[2]);
+    return new Time(used[0], used[1] + used[2], used[3] / 1024);
   }
 
   /** Returns the number of rows. */

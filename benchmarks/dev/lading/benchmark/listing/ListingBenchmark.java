@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.function.ToDoubleFunction;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,6 +26,8 @@ public final class ListingBenchmark implements Callable<Integer> {
 
   @Option(names = "--cache", paramLabel = "DIR", description = "Where the loaded project is kept.")
   private Path cache = Path.of(System.getProperty("benchmark.cache"));
+
+  private record Run(double seconds, double mebibytes) {}
 
   public static void main(String[] arguments) {
     System.exit(new CommandLine(new ListingBenchmark()).execute(arguments));
@@ -51,16 +54,18 @@ public final class ListingBenchmark implements Callable<Integer> {
             "-cp",
             System.getProperty("java.class.path"),
             BareListing.class.getName());
-    System.err.printf(Locale.ROOT, "The first run took %.1f s.%n", time(lading, bucket, ""));
+    Run first = time(lading, bucket, "");
+    System.err.printf(
+        Locale.ROOT, "The first run took %.1f s and %.0f MiB.%n", first.seconds, first.mebibytes);
     if (pairs == 0) {
       return 0;
     }
     System.out.println(
-        "| Delay for each page, ms | Listing, s | Lading, s | Ratio (range) |\n|--:|--:|--:|--:|");
+        "| Delay for each page, ms | Listing, s | Lading, s | Ratio (range) | Listing, MiB | Lading, MiB |\n|--:|--:|--:|--:|--:|--:|");
     for (int delay : delays) {
       bucket.delayEachPage(delay);
-      double[] listings = new double[pairs];
-      double[] runs = new double[pairs];
+      Run[] listings = new Run[pairs];
+      Run[] runs = new Run[pairs];
       double[] ratios = new double[pairs];
       // The two take turns to go first.
       for (int turn = 0; turn < 2 * pairs; turn++) {
@@ -70,26 +75,32 @@ public final class ListingBenchmark implements Callable<Integer> {
           listings[turn / 2] = time(bare, bucket, objects + " objects");
         }
       }
-      Arrays.setAll(ratios, pair -> runs[pair] / listings[pair]);
+      Arrays.setAll(ratios, pair -> runs[pair].seconds / listings[pair].seconds);
       Arrays.sort(ratios);
       System.out.printf(
           Locale.ROOT,
-          "| %d | %.2f | %.2f | %.2f (%.2f–%.2f) |%n",
+          "| %d | %.2f | %.2f | %.2f (%.2f–%.2f) | %.0f | %.0f |%n",
           delay,
-          median(listings),
-          median(runs),
+          median(listings, Run::seconds),
+          median(runs, Run::seconds),
           median(ratios),
           ratios[0],
-          ratios[pairs - 1]);
+          ratios[pairs - 1],
+          median(listings, Run::mebibytes),
+          median(runs, Run::mebibytes));
     }
     return 0;
   }
 
-  private double time(List<String> command, SyntheticBucket bucket, String words)
+  private Run time(List<String> command, SyntheticBucket bucket, String words)
       throws IOException, InterruptedException {
     Path log = cache.resolve("listing.log");
+    Path usage = cache.resolve("listing.usage");
     ProcessBuilder process =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        new ProcessBuilder("time", "-f", "%M", "-o", usage.toString())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    process.command().addAll(command);
     process.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
     process.environment().putAll(bucket.environment());
     long start = System.nanoTime();
@@ -98,7 +109,11 @@ public final class ListingBenchmark implements Callable<Integer> {
     if (exitStatus != 0 || !Files.readString(log).contains(words)) {
       throw new IllegalStateException(command + " failed:\n" + Files.readString(log));
     }
-    return seconds;
+    return new Run(seconds, Long.parseLong(Files.readString(usage).strip()) / 1024.0);
+  }
+
+  private static double median(Run[] runs, ToDoubleFunction<Run> figure) {
+    return median(Arrays.stream(runs).mapToDouble(figure).toArray());
   }
 
   private static double median(double[] values) {
