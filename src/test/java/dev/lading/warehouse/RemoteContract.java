@@ -57,6 +57,20 @@ public abstract class RemoteContract extends NativeContract {
   }
 
   @Test
+  void latelyArchivedFilesAreThoseOfTheLastLoadsDay() {
+    Map<String, String> times =
+        Map.of("t_1.csv", "01T11:00", "t_2.csv", "01T13:00", "t_3.csv", "02T12:00");
+    times.keySet().forEach(name -> rig.land(name, "id", "1"));
+    rig.load();
+    String move = "UPDATE @audit.files SET timestamp = '2024-03-%s:00Z' WHERE path = '%s'";
+    String named = rig.inWarehouse(warehouse -> rig.named(warehouse, move));
+    times.forEach((name, time) -> administer(named.formatted(time, name)));
+
+    List<LedgerEntry> lately = rig.inWarehouse(each -> each.latelyArchived(rig.domain));
+    assertThat(lately).extracting(LedgerEntry::path).containsExactly("t_3.csv", "t_2.csv");
+  }
+
+  @Test
   void twoPodsAtOnceLoadEachRowOnce() {
     List<Rig> pods = List.of(rig, rig.twin(folder.resolve("twin")));
     for (int round = 1; round <= 2; round++) {

@@ -189,8 +189,8 @@ record BigQueryDialect(String project, ZoneId zone) implements Dialect {
   }
 
   @Override
-  public String epochSeconds(String timestamp) {
-    return "UNIX_SECONDS(" + timestamp + ")";
+  public String dayBefore(String timestamp) {
+    return "TIMESTAMP_SUB(" + timestamp + ", INTERVAL 24 HOUR)";
   }
 
   @Override

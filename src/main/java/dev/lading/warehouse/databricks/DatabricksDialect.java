@@ -155,11 +155,6 @@ record DatabricksDialect(ZoneId zone) implements Dialect {
   }
 
   @Override
-  public String epochSeconds(String timestamp) {
-    return "UNIX_SECONDS(" + timestamp + ")";
-  }
-
-  @Override
   public String matches(String value, String regex) {
     return "REGEXP_LIKE(" + value + ", " + text("\\A(?:" + regex + ")\\z") + ")";
   }

@@ -142,11 +142,6 @@ record PostgresDialect(boolean keepsCase, ZoneId zone) implements Dialect {
   }
 
   @Override
-  public String epochSeconds(String timestamp) {
-    return "EXTRACT(EPOCH FROM " + timestamp + ")";
-  }
-
-  @Override
   public String matches(String value, String regex) {
     return value + " ~ " + text("^(?:" + regex + ")$");
   }

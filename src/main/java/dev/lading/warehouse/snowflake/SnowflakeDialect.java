@@ -138,8 +138,8 @@ record SnowflakeDialect(ZoneId zone) implements Dialect {
   }
 
   @Override
-  public String epochSeconds(String timestamp) {
-    return "DATE_PART(EPOCH_SECOND, " + timestamp + ")";
+  public String dayBefore(String timestamp) {
+    return "DATEADD(SECOND, -86400, " + timestamp + ")";
   }
 
   @Override

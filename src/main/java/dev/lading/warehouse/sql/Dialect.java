@@ -102,8 +102,9 @@ public interface Dialect {
     return false;
   }
 
-  /** A timestamp as whole seconds since 1970. */
-  String epochSeconds(String timestamp);
+  default String dayBefore(String timestamp) {
+    return timestamp + " - INTERVAL '24' HOUR";
+  }
 
   /** Whether the whole of a text matches a regular expression. */
   String matches(String value, String regex);

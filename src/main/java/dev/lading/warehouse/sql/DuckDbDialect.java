@@ -42,11 +42,6 @@ public record DuckDbDialect(String database) implements Dialect {
   }
 
   @Override
-  public String epochSeconds(String timestamp) {
-    return "epoch_ms(" + timestamp + ") // 1000";
-  }
-
-  @Override
   public String matches(String value, String regex) {
     return "regexp_full_match(" + value + ", " + text(regex) + ")";
   }

@@ -99,10 +99,11 @@ final class Ledger {
     String archived =
         "%s IS NOT NULL AND %s = %s"
             .formatted(column("archive_path"), column("domain"), dialect.text(domain));
+    // A bound on the bare column lets the warehouse skip the blocks of older entries.
+    String time = column("timestamp");
     String condition =
-        "%1$s AND %2$s > (SELECT MAX(%2$s) - 86400 FROM %3$s WHERE %1$s) ORDER BY %4$s DESC LIMIT 10000"
-            .formatted(
-                archived, dialect.epochSeconds(column("timestamp")), files, column("timestamp"));
+        "%1$s AND %2$s > (SELECT %3$s FROM %4$s WHERE %1$s) ORDER BY %2$s DESC LIMIT 10000"
+            .formatted(archived, time, dialect.dayBefore("MAX(" + time + ")"), files);
     Set<@Nullable String> seen = new HashSet<>();
     return read(condition).stream().filter(entry -> seen.add(entry.archivePath())).toList();
   }

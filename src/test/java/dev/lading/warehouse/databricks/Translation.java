@@ -36,7 +36,6 @@ final class Translation {
           "IS_ACCOUNT_GROUP_MEMBER",
           "PARSE_JSON",
           "TO_JSON",
-          "UNIX_SECONDS",
           "REGEXP_LIKE",
           "CURRENT_CATALOG",
           "TO_UTC_TIMESTAMP",
@@ -53,7 +52,6 @@ final class Translation {
         bare.replaceAll("\\bTIMESTAMP\\b", "TIMESTAMPTZ")
             .replaceAll("\\bVARIANT\\b", "JSON")
             .replace("TO_JSON(", "concat(")
-            .replace("UNIX_SECONDS(", "epoch(")
             .replace("REGEXP_LIKE(", "regexp_matches(")
             .replace("CURRENT_USER()", "getvariable('user')")
             .replace("CURRENT_CATALOG()", "'main'")

@@ -37,7 +37,6 @@ final class Translation {
           "GET",
           "PARSE_JSON",
           "TO_JSON",
-          "DATE_PART",
           "REGEXP_LIKE",
           "CURRENT_ROLE",
           "CONVERT_TIMEZONE",
@@ -64,7 +63,6 @@ final class Translation {
             .replaceAll("\\bVARIANT\\b", "JSON")
             .replace("STRIP_NULL_VALUE(GET(", "(get_json(")
             .replace("TO_JSON(", "concat(")
-            .replace("DATE_PART(EPOCH_SECOND, ", "epoch(")
             .replace("REGEXP_LIKE(", "regexp_full_match(")
             .replace("information_schema.columns", "snowflake_columns"));
   }
