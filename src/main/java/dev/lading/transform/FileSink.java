@@ -3,8 +3,6 @@ package dev.lading.transform;
 import static java.util.Objects.requireNonNull;
 
 import dev.lading.engine.Scratch;
-import dev.lading.engine.StatementException;
-import dev.lading.error.Fault;
 import dev.lading.error.LadingException;
 import dev.lading.load.Premises;
 import dev.lading.project.Project;
@@ -78,10 +76,8 @@ final class FileSink {
           single
               ? new SingleFile(to, source.session(), scratch, run)::write
               : new PartFiles(to, source.session(), scratch, run, sink.partition())::write;
-      return source.workbench().read(task.table(), requireNonNull(task.query()), scratch, writer);
-    } catch (StatementException e) {
-      Fault fault = e.isEnvironmental() ? Fault.TRANSIENT : Fault.CONFIGURATION;
-      throw new LadingException(fault, "Cannot write " + location() + ": " + e.getMessage(), e);
+      String query = requireNonNull(task.query());
+      return source.workbench().read(task.table(), query, scratch, "write " + location(), writer);
     }
   }
 

@@ -5,10 +5,8 @@ import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
 import dev.lading.error.LadingException;
 import dev.lading.project.WriteStrategy;
-import dev.lading.schema.Column;
 import dev.lading.storage.StoredFile;
 import dev.lading.warehouse.Confinement;
-import dev.lading.warehouse.Extract;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -17,6 +15,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * One run's writing of a task's rows to one file.
@@ -57,25 +57,35 @@ record SingleFile(Destination to, Session session, Scratch scratch, String run) 
     String rows =
         "FROM read_parquet([%s], union_by_name = true, hive_partitioning = false)"
             .formatted(Sql.texts(List.of(earlier, added)));
-    requireLossless(rows, earlier, added);
+    requireLossless(rows, earlier);
+    requireLossless(rows, added);
     session.copyInOrder(to.format().copying(rows, both), share -> {});
     return both;
   }
 
   /** DuckDB finds a common type for any two, such as a double for large whole numbers. */
-  private void requireLossless(String both, Path... files) {
-    List<Column> common = Extract.describe(session, both);
-    for (Path file : files) {
-      for (Column own : Extract.describe(session, "FROM " + Sql.parquet(List.of(file)))) {
-        if (Column.find(common, own.name())
-            .filter(column -> own.type().widensTo(column.type()))
-            .isEmpty()) {
-          throw LadingException.configuration(
-              "The query and %s have types for %s that no one type holds. Cast it, or use OVERWRITE."
-                  .formatted(to.location(), own.name()));
-        }
-      }
-    }
+  private void requireLossless(String both, Path file) {
+    String rows = "FROM " + Sql.parquet(List.of(file));
+    Map<String, String> common = typesOf(both);
+    typesOf(rows)
+        .forEach(
+            (name, own) -> {
+              String wider = common.getOrDefault(name, own);
+              String changed =
+                  "SELECT count(*) %s WHERE TRY_CAST(TRY_CAST(%2$s AS %3$s) AS %4$s) IS DISTINCT FROM %2$s"
+                      .formatted(rows, Sql.name(name), wider, own);
+              if (!wider.equals(own) && session.count(changed) > 0) {
+                throw LadingException.configuration(
+                    "To append to %s, %s would become %s, which changes some values. Cast it, or use OVERWRITE."
+                        .formatted(to.location(), name, wider));
+              }
+            });
+  }
+
+  private Map<String, String> typesOf(String query) {
+    Map<String, String> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    session.query("DESCRIBE " + query, row -> types.put(row.getString(1), row.getString(2)));
+    return types;
   }
 
   /** It is empty for JSON. */

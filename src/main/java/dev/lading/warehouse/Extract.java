@@ -45,12 +45,17 @@ public record Extract(String numbered, List<Column> columns, long count) {
   public static List<Column> describe(Session session, String query) {
     return session.query(
         "DESCRIBE " + query,
-        row -> new Column(row.getString(1), DuckTypes.parse(withoutHugeInts(row.getString(2)))));
+        row -> new Column(row.getString(1), DuckTypes.parse(portable(row.getString(2)))));
   }
 
-  /** A sum of whole numbers has 128 bits, which neither Parquet nor other warehouses have. */
-  private static String withoutHugeInts(String type) {
-    return type.replaceAll("(?<=^| )U?HUGEINT(?=$|[,)\\[])", "DECIMAL(38,0)");
+  /**
+   * A sum of whole numbers has 128 bits, which neither Parquet nor other warehouses have. Parquet
+   * would also drop an interval's microseconds, and the offset of a time of day.
+   */
+  private static String portable(String type) {
+    String whole = "(?<=^|[ (])(?:%s)(?=$|[,)\\[])";
+    return type.replaceAll(whole.formatted("U?HUGEINT"), "DECIMAL(38,0)")
+        .replaceAll(whole.formatted("INTERVAL|TIME WITH TIME ZONE|BIGNUM"), "VARCHAR");
   }
 
   /** A user's query on DuckDB, with types that a file keeps exactly. */
@@ -61,7 +66,7 @@ public record Extract(String numbered, List<Column> columns, long count) {
             "DESCRIBE " + all,
             row ->
                 "CAST(%1$s AS %2$s) AS %1$s"
-                    .formatted(Sql.name(row.getString(1)), withoutHugeInts(row.getString(2))));
+                    .formatted(Sql.name(row.getString(1)), portable(row.getString(2))));
     return "SELECT " + String.join(", ", values) + " FROM (" + all + ")";
   }
 

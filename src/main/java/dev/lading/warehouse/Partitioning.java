@@ -1,21 +1,27 @@
 package dev.lading.warehouse;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.lading.engine.LongRows;
 import dev.lading.engine.Overrides;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
 import dev.lading.engine.StatementException;
+import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Keeps a partitioned COPY within a fixed amount of memory.
@@ -34,8 +40,12 @@ public record Partitioning(
   private static final int FLUSHED_VALUES = 800_000;
   private static final String BUCKET = Sql.ownColumn("bucket");
 
-  /** The rows of some whole partitions. */
-  public record Share(String query, boolean isOnePartition, DoubleConsumer progress) {}
+  /**
+   * The rows of some whole partitions.
+   *
+   * @param isStored whether its query only reads files, and so is cheap to run again
+   */
+  public record Share(String query, boolean isStored, DoubleConsumer progress) {}
 
   /**
    * Runs a query of the columns, perhaps twice, and returns what the writer gave for each share.
@@ -54,7 +64,9 @@ public record Partitioning(
           }
           try (Scratch buckets = scratch.part()) {
             deal(query, buckets.folder(), progress);
-            return byBucket(buckets.folder(), writer);
+            return filesIn(buckets.folder()).stream()
+                .map(files -> writer.apply(shareOf(files)))
+                .toList();
           }
         });
   }
@@ -63,12 +75,17 @@ public record Partitioning(
   public <T> List<T> writeResult(String query, Function<Share, T> writer) {
     try (Scratch buckets = scratch.part()) {
       long count = deal(query, buckets.folder(), share -> {});
-      if (count == 0 || count > flushedRows(LongRows.GROUP_ROWS)) {
-        return confined(() -> byBucket(buckets.folder(), writer));
-      }
-      return List.of(
-          writer.apply(new Share(rowsIn(buckets.folder().resolve("*")), false, share -> {})));
+      List<List<Path>> files = filesIn(buckets.folder());
+      // Few rows need no room, and a statement for each bucket would only slow them.
+      return count > 0 && count <= flushedRows(LongRows.GROUP_ROWS)
+          ? List.of(writer.apply(shareOf(files.stream().flatMap(List::stream).toList())))
+          : confined(() -> files.stream().map(each -> writer.apply(shareOf(each))).toList());
     }
+  }
+
+  public boolean isOnePartition(String query) {
+    String distinct = "SELECT DISTINCT %s FROM (%s)".formatted(String.join(", ", keys), query);
+    return session.count("SELECT count(*) FROM (" + distinct + ")") == 1;
   }
 
   private <T> T confined(Supplier<T> work) {
@@ -94,22 +111,21 @@ public record Partitioning(
     }
   }
 
-  private <T> List<T> byBucket(Path folder, Function<Share, T> writer) {
-    return IntStream.range(0, BUCKETS)
-        .mapToObj(bucket -> folder.resolve(BUCKET + "=" + bucket))
-        .filter(Files::exists)
-        .map(Partitioning::rowsIn)
-        .map(rows -> writer.apply(new Share(rows, partitionsOf(rows) == 1, share -> {})))
-        .toList();
+  /** Those of each bucket that has rows. */
+  private static List<List<Path>> filesIn(Path folder) {
+    try (Stream<Path> all = Files.walk(folder)) {
+      return List.copyOf(
+          all.filter(Files::isRegularFile)
+              .sorted()
+              .collect(groupingBy(Path::getParent, TreeMap::new, toList()))
+              .values());
+    } catch (IOException e) {
+      throw LadingException.failure("Cannot read the scratch folder " + folder, e);
+    }
   }
 
-  private static String rowsIn(Path bucket) {
-    return "FROM " + Sql.parquet(List.of(bucket.resolve("*.parquet")));
-  }
-
-  private long partitionsOf(String rows) {
-    return session.count(
-        "SELECT count(*) FROM (SELECT DISTINCT %s %s)".formatted(String.join(", ", keys), rows));
+  private static Share shareOf(List<Path> files) {
+    return new Share("FROM " + Sql.parquet(files), true, share -> {});
   }
 
   /** DuckDB holds some ten times this many rows, and as many of a thousand columns as of ten. */

@@ -36,8 +36,11 @@ public interface Workbench {
   /**
    * Hands some work a query for the same result on the warehouse's session, and returns its count.
    * Where DuckDB runs the user's query, nothing is stored on the way.
+   *
+   * @param purpose the work's, as an error would begin: "Cannot " and then this
    */
-  long read(TableName owner, String query, Scratch scratch, ToLongFunction<String> work);
+  long read(
+      TableName owner, String query, Scratch scratch, String purpose, ToLongFunction<String> work);
 
   /** Starts a write whose rows never leave the warehouse, if it can do that. */
   default Optional<Filled> fill(Selection selection) {

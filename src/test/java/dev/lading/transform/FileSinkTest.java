@@ -152,26 +152,68 @@ class FileSinkTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "parquet|1.5 AS n|9007199254740993.0 1.5",
-        "parquet|sum(9007199254740992) AS N|9007199254740993 9007199254740992",
-        "parquet|1.5::DOUBLE AS n|types for n that no one type holds",
-        "csv|1 AS m|has other columns than the query"
+        "9007199254740993|1.5|9007199254740993.0 1.5",
+        "9007199254740993|sum(9007199254740992)|9007199254740993 9007199254740992",
+        "1|1.5::DOUBLE|1.0 1.5",
+        "NULL|1.5::DOUBLE|1.5",
+        "DATE '2024-03-01'|NULL|2024-03-01",
+        "[DATE '2024-03-01']|[]|[2024-03-01] []",
+        "{a: 1}|{b: 2}|{'a': 1, 'b': NULL} {'a': NULL, 'b': 2}"
       })
-  void appendChangesNoEarlierValue(String format, String later, String outcome) {
-    String keys = "sink: {format: %s, coalesce: true}".formatted(format);
-    String stored = "SELECT string_agg(n, ' ') FROM '%s/datasets/d/t.%s'".formatted(root, format);
-    task(rig, "t", keys, "SELECT 9007199254740993 AS n");
+  void appendToParquetTakesATypeThatKeepsEachValue(String first, String later, String stored) {
+    appendToParquet(first);
+
+    assertThat(appendToParquet(later).exitStatus()).isZero();
+    assertThat(parquetValues()).isEqualTo(stored);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "9007199254740993, 1.5::DOUBLE",
+    "1.5::DOUBLE, 9007199254740993",
+    "MAP {1: 9007199254740993}, MAP {1: 1.5::DOUBLE}"
+  })
+  void appendToParquetThatWouldChangeAValueIsRefused(String first, String later) {
+    appendToParquet(first);
+    String before = parquetValues();
+
+    assertThat(appendToParquet(later).out()).contains("which changes some values");
+    assertThat(parquetValues()).isEqualTo(before);
+  }
+
+  @Test
+  void appendToCsvWithOtherColumnsIsRefused() {
+    task(rig, "t", "sink: {format: csv, coalesce: true}", "SELECT 1 AS {{name}}");
+    succeed(rig, "t", "--options", "name=n");
+
+    assertThat(transform(rig, "t", "--options", "name=m").out()).contains("has other columns");
+    assertThat(root.resolve("datasets/d/t.csv")).hasContent("n\n1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"format: csv", "format: json, partition: [k]", "format: parquet"})
+  void valuesThatParquetWouldRoundAreWrittenAsText(String sink) {
+    task(
+        rig,
+        "t",
+        "sink: {" + sink + "}",
+        "SELECT 1 AS k, INTERVAL 3000456 MICROSECONDS AS span, [TIMETZ '10:00:00+02'] AS times");
+
     succeed(rig, "t");
-    task(rig, "t", keys, "SELECT " + later);
 
-    Cli.Result result = transform(rig, "t");
+    String format = sink.split("[ ,]", -1)[1];
+    assertThat(
+            rig.rows("SELECT span, times FROM '%s/datasets/d/t/**/*.%s'".formatted(root, format)))
+        .singleElement()
+        .asString()
+        .contains("00:00:03.000456", "10:00:00+02");
+  }
 
-    if (outcome.startsWith("9")) {
-      assertThat(rig.rows(stored)).containsExactly(outcome);
-    } else {
-      assertThat(result.out()).contains(outcome);
-      assertThat(rig.rows(stored)).containsExactly("9007199254740993");
-    }
+  @Test
+  void badOptionIsBlamedOnTheFiles() {
+    task(rig, "t", "sink: {format: parquet, options: {compression: zip}}", "SELECT 1");
+
+    assertThat(transform(rig, "t").out()).contains("Cannot write " + root.resolve("datasets/d/t"));
   }
 
   @ParameterizedTest
@@ -190,5 +232,16 @@ class FileSinkTest {
     assertThat(result.out()).contains("late");
     assertThat(rig.rows("SELECT n FROM '" + root + "/datasets/d/**/*.csv'"))
         .containsExactly("0", "1");
+  }
+
+  private Cli.Result appendToParquet(String value) {
+    task(rig, "t", "sink: {format: parquet, coalesce: true}", "SELECT " + value + " AS n");
+    return transform(rig, "t");
+  }
+
+  private String parquetValues() {
+    return rig.values("SELECT string_agg(n::TEXT, ' ') FROM '" + root + "/datasets/d/t.parquet'")
+        .get(0)
+        .get(0);
   }
 }

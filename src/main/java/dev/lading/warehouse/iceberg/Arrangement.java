@@ -29,13 +29,17 @@ record Arrangement(ParquetWriter writer, List<String> order) {
             writer.scratch(),
             IcebergTypes.columns(writer.schema().asStruct()),
             new Partitions(writer.schema(), writer.spec()).values());
-    return partitioning.write(query, progress, this::write).stream().flatMap(List::stream).toList();
-  }
-
-  private List<StagedFile> write(Partitioning.Share share) {
-    return share.isOnePartition()
-        ? writer.writeUndivided(sorted(share.query()))
-        : writer.write(sorted(share.query()), share.progress());
+    return partitioning
+        .write(
+            query,
+            progress,
+            share ->
+                share.isStored() && partitioning.isOnePartition(share.query())
+                    ? writer.writeUndivided(sorted(share.query()))
+                    : writer.write(sorted(share.query()), share.progress()))
+        .stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
   private String sorted(String query) {

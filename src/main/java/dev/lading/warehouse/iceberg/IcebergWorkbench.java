@@ -33,9 +33,9 @@ record IcebergWorkbench(Lake lake, Scratch scratch, Failures failures) implement
   }
 
   @Override
-  public long read(TableName owner, String query, Scratch into, ToLongFunction<String> work) {
-    return over(
-        query, "run the query", () -> work.applyAsLong(Extract.exact(lake.session(), query)));
+  public long read(
+      TableName owner, String query, Scratch into, String purpose, ToLongFunction<String> work) {
+    return over(query, purpose, () -> work.applyAsLong(Extract.exact(lake.session(), query)));
   }
 
   private <T> T over(String query, String purpose, Supplier<T> work) {

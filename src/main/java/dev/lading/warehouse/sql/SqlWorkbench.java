@@ -25,16 +25,19 @@ record SqlWorkbench(Backend backend, String auditSchema, Errors errors) implemen
   @Override
   public Extract extract(TableName owner, String query, Scratch scratch) {
     return isLocal()
-        ? locally(() -> Extract.of(backend.session(), query, scratch))
+        ? locally(RUNNING, () -> Extract.of(backend.session(), query, scratch))
         : Extract.ofText(
             describe(owner, query), sink -> backend.stream(query, RUNNING, sink), scratch);
   }
 
   @Override
-  public long read(TableName owner, String query, Scratch scratch, ToLongFunction<String> work) {
-    return isLocal()
-        ? locally(() -> work.applyAsLong(Extract.exact(backend.session(), query)))
-        : work.applyAsLong(extract(owner, query, scratch).query());
+  public long read(
+      TableName owner, String query, Scratch scratch, String purpose, ToLongFunction<String> work) {
+    String rows =
+        isLocal()
+            ? locally(RUNNING, () -> Extract.exact(backend.session(), query))
+            : extract(owner, query, scratch).query();
+    return locally(purpose, () -> work.applyAsLong(rows));
   }
 
   @Override
@@ -63,7 +66,7 @@ record SqlWorkbench(Backend backend, String auditSchema, Errors errors) implemen
   private List<Column> describe(TableName owner, String query) {
     String all = "SELECT * FROM " + Selection.relation(query);
     if (isLocal()) {
-      return locally(() -> Extract.describe(backend.session(), all));
+      return locally(RUNNING, () -> Extract.describe(backend.session(), all));
     }
     Ledger ledger = new Ledger(backend, auditSchema);
     ledger.create();
@@ -85,12 +88,12 @@ record SqlWorkbench(Backend backend, String auditSchema, Errors errors) implemen
     return backend.mode() == Backend.Mode.EXCLUSIVE;
   }
 
-  private <T> T locally(Supplier<T> work) {
+  private <T> T locally(String purpose, Supplier<T> work) {
     try {
       return work.get();
     } catch (StatementException e) {
       Errors.Verdict verdict = e.isEnvironmental() ? Errors.Verdict.OTHER : Errors.Verdict.SETUP;
-      throw errors.of(verdict, RUNNING, e.getMessage());
+      throw errors.of(verdict, purpose, e.getMessage());
     }
   }
 }

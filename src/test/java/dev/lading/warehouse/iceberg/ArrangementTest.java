@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -58,9 +60,9 @@ class ArrangementTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 100})
-  void writeThatLacksRoomGoesByBucketsAndGivesAFileForEachPartition(
-      int days, @TempDir Path folder) {
-    try (Scratch scratch = Scratch.within(folder);
+  void writeThatLacksRoomGoesByBucketsAndGivesAFileForEachPartition(int days, @TempDir Path folder)
+      throws IOException {
+    try (Scratch scratch = Scratch.within(Files.createDirectory(folder.resolve("no glob[1]")));
         Session session = Session.open("", false, scratch.folder(), ZoneOffset.UTC)) {
       String rows = Sql.text(folder.resolve("rows").toString());
       session.execute(
