@@ -86,7 +86,9 @@ record PartFiles(
     old.values().stream()
         .filter(
             file ->
-                to.strategy() == WriteStrategy.Type.OVERWRITE
+                // A killed attempt may have split the same rows in another way.
+                file.path().endsWith(name())
+                    || to.strategy() == WriteStrategy.Type.OVERWRITE
                     || (to.strategy() == WriteStrategy.Type.OVERWRITE_BY_PARTITION
                         && written.containsKey(folderOf(file.path()))))
         .forEach(to.storage()::delete);

@@ -38,14 +38,14 @@ record SingleFile(Destination to, Session session, Scratch scratch, String run) 
   }
 
   private Path joined(StoredFile old, Path added, String rows) {
-    Path both = scratch.newFile();
+    Path copy = scratch.newFile();
     try {
-      Files.copy(to.storage().fetch(old, scratch.folder()), both);
+      Files.copy(to.storage().fetch(old, scratch.folder()), copy);
       if (to.format().isParquet()) {
-        return united(both, added);
+        return united(copy, added);
       }
-      append(both, added, header(rows));
-      return both;
+      append(copy, added, header(rows));
+      return copy;
     } catch (IOException e) {
       throw to.failure(e);
     }

@@ -108,6 +108,18 @@ class FileSinkTest {
   }
 
   @Test
+  void repeatOfAFailedAppendLeavesNoPartOfTheFirstAttempt() throws IOException {
+    String keys = "sink: {format: csv, partition: [k]}, postsql: [\"FROM read_csv('%s')\"]";
+    task(rig, "t", keys.formatted(root.resolve("late.csv")), "SELECT uuid() AS k, 1 AS n");
+    assertThat(transform(rig, "t").exitStatus()).isNotZero();
+    Files.writeString(root.resolve("late.csv"), "a\n1\n");
+
+    succeed(rig, "t");
+
+    assertThat(rig.rows("SELECT n FROM '" + root + "/datasets/d/t/*/*.csv'")).containsExactly("1");
+  }
+
+  @Test
   void noRowsOverwriteEveryPartition() {
     task(
         rig,
