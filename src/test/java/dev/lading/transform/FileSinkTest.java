@@ -252,8 +252,7 @@ class FileSinkTest {
   }
 
   private String parquetValues() {
-    return rig.values("SELECT string_agg(n::TEXT, ' ') FROM '" + root + "/datasets/d/t.parquet'")
-        .get(0)
-        .get(0);
+    return String.join(
+        " ", rig.rows("SELECT n FROM '" + root + "/datasets/d/t.parquet' WHERE n IS NOT NULL"));
   }
 }
