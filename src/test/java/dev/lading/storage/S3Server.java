@@ -34,6 +34,10 @@ public final class S3Server extends BucketServer {
   private final BlobStore store = new TransientNio2BlobStore();
   private final S3Proxy server;
 
+  /** S3Proxy tests an If-Match by itself, and then asks for a write with no condition. */
+  @SuppressWarnings("ThreadLocalUsage")
+  private final ThreadLocal<Version> tested = new ThreadLocal<>();
+
   public S3Server() {
     server =
         S3Proxy.builder()
@@ -85,6 +89,8 @@ public final class S3Server extends BucketServer {
     }
   }
 
+  private record Version(String key, String tag) {}
+
   private final class Watched extends ForwardingBlobStore {
     Watched() {
       super(store);
@@ -99,7 +105,12 @@ public final class S3Server extends BucketServer {
     @Override
     public HeadObjectResponse blobMetadata(HeadObjectRequest request) {
       check(Kind.FIND, request.key());
-      return alone(() -> super.blobMetadata(request));
+      tested.remove();
+      HeadObjectResponse found = alone(() -> super.blobMetadata(request));
+      if (StackWalker.getInstance().walk(all -> all.anyMatch(Watched::handlesPut))) {
+        tested.set(new Version(request.key(), found.eTag()));
+      }
+      return found;
     }
 
     @Override
@@ -115,7 +126,24 @@ public final class S3Server extends BucketServer {
     @Override
     public PutObjectResponse putBlob(PutObjectRequest request, InputStream content) {
       check(Kind.WRITE, request.key());
-      return alone(() -> super.putBlob(request, content));
+      Version before = tested.get();
+      tested.remove();
+      return alone(
+          () -> {
+            if (before != null
+                && before.key().equals(request.key())
+                && request.ifNoneMatch() == null) {
+              HeadObjectResponse now = store.blobMetadataIfPresent(request.bucket(), request.key());
+              if (now == null || !now.eTag().equals(before.tag())) {
+                throw failure(412, "PreconditionFailed");
+              }
+            }
+            return super.putBlob(request, content);
+          });
+    }
+
+    private static boolean handlesPut(StackWalker.StackFrame frame) {
+      return frame.getMethodName().equals("handlePutBlob");
     }
 
     @Override
@@ -142,12 +170,15 @@ public final class S3Server extends BucketServer {
     private void check(Kind kind, String key) {
       int status = admit(kind, key == null ? "" : key);
       if (status != 0) {
-        String code = status == 403 ? "AccessDenied" : "SlowDown";
-        throw S3Exception.builder()
-            .statusCode(status)
-            .awsErrorDetails(AwsErrorDetails.builder().errorCode(code).errorMessage(code).build())
-            .build();
+        throw failure(status, status == 403 ? "AccessDenied" : "SlowDown");
       }
+    }
+
+    private static RuntimeException failure(int status, String code) {
+      return S3Exception.builder()
+          .statusCode(status)
+          .awsErrorDetails(AwsErrorDetails.builder().errorCode(code).errorMessage(code).build())
+          .build();
     }
   }
 }
