@@ -1,6 +1,7 @@
 package dev.lading.benchmark;
 
 import java.util.List;
+import java.util.Locale;
 
 /** One row of the table: the same work, done by Lading and by a baseline. */
 interface Case {
@@ -24,6 +25,18 @@ interface Case {
   /** Throws unless the work was done. It is given what the process printed. */
   interface Check {
     void verify(String output) throws Exception;
+
+    default Check and(Check other) {
+      return output -> {
+        verify(output);
+        other.verify(output);
+      };
+    }
+
+    /** That Lading's report has this count of rows. */
+    static Check reports(long rows) {
+      return prints(String.format(Locale.ROOT, " %,d ", rows));
+    }
 
     static Check prints(String words) {
       return output -> {

@@ -8,6 +8,8 @@ import static dev.lading.benchmark.LoadCase.UNPACKED;
 import static dev.lading.benchmark.LoadCase.clean;
 import static dev.lading.benchmark.LoadCase.duckDb;
 import static dev.lading.benchmark.LoadCase.parquet;
+import static dev.lading.benchmark.Stock.ARTICLES;
+import static dev.lading.benchmark.Stock.ORDERS;
 
 import dev.lading.benchmark.input.Input;
 import java.util.List;
@@ -85,6 +87,8 @@ final class Cases {
           LoadCase.of(Input.BROAD, "CSV, 500 MB, 100 columns", DUCKDB),
           LoadCase.of(Input.WIDE, "CSV, 190 MB, 2,000 columns", DUCKDB),
           LoadCase.of(Input.MANY, "5,000 files of 100 rows", DUCKDB),
+          LoadCase.of(Input.TINY, "10,000 files of one row", DUCKDB),
+          LoadCase.of(Input.TINY_HUGE, "100,000 files of one row", DUCKDB),
           new TablesCase("tables", 200),
           new IdleCase("idle", "Nothing to do, a million files loaded", 1_000_000),
           LoadCase.of(Input.JSON, "Nested JSON Lines, 400 MB", DUCKDB),
@@ -108,6 +112,21 @@ final class Cases {
           LoadCase.of(Input.CSV, "`csv` with patterns and hashes", duckDb(Declared.PATTERNS_SQL))
               .under(Declared.PATTERNS)
               .named("patterns"),
+          LoadCase.of(
+                  Input.CSV,
+                  "`csv` with a `postsql` and an expectation",
+                  duckDb(Declared.HOOKS_SQL))
+              .under(Declared.HOOKS)
+              .named("hooks"),
+          ReadCase.dryRun("dry-run", Input.CSV),
+          ReadCase.inference("infer-csv", Input.CSV, "read_csv"),
+          ReadCase.inference("infer-json", Input.JSON, "read_json"),
+          new RedoCase("reload", "`reload` of `csv`", false),
+          new RedoCase("replace", "`csv` again, with `--onChange replace`", true),
+          new WidenCase("widen"),
+          new QueryCase("query", "table"),
+          new QueryCase("query-csv", "csv"),
+          new QueryCase("query-json", "json"),
           LoadCase.of(Input.CSV, "`csv`, native loader", DUCKDB).by("native").named("native"),
           LoadCase.of(Input.SPARK_TENTH, "CSV, 200 MB in 20 files, Spark loader", SPARK)
               .by("spark"),
@@ -187,17 +206,42 @@ final class Cases {
               500_000),
           new TaskUpsertCase("transform-upsert"),
           new ExportCase(
-              "export", "A task, 10 million rows to Parquet", "format: parquet", "FORMAT parquet"),
+              "export",
+              "A task, 10 million rows to Parquet",
+              "format: parquet",
+              "FORMAT parquet",
+              ORDERS),
           new ExportCase(
               "export-days",
               "`export` in 365 partitions",
               "format: parquet, partition: [day]",
-              "PARTITION_BY (day)"),
+              "PARTITION_BY (day)",
+              ORDERS),
           new ExportCase(
               "export-iceberg",
               "`export` into local Iceberg",
               "connectionRef: lake",
-              "COMPRESSION zstd"),
+              "COMPRESSION zstd",
+              ORDERS),
+          new ExportCase(
+              "export-union",
+              "`export` of a `UNION ALL`",
+              "format: parquet",
+              "FORMAT parquet",
+              ORDERS,
+              "FROM shop.orders WHERE id % 2 = 0 UNION ALL FROM shop.orders WHERE id % 2 = 1"),
+          new ExportCase(
+              "export-long",
+              "A task, 20,000 rows of 10 KB to Parquet",
+              "format: parquet",
+              "FORMAT parquet",
+              ARTICLES),
+          new ExportCase(
+              "export-long-days",
+              "`export-long` in 731 partitions",
+              "format: parquet, partition: [published]",
+              "PARTITION_BY (published)",
+              ARTICLES),
           new WorkbookCase("workbook"));
 
   private Cases() {}

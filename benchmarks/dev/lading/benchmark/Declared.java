@@ -73,6 +73,30 @@ final class Declared {
         line[41:52]::DECIMAL(18,2) AS amount, line[53:54] AS country
       FROM read_csv('%s', header = false, delim = '|', quote = '', columns = {line: 'VARCHAR'})""";
 
+  private static final String DAILY =
+      "CREATE TABLE daily AS SELECT ship_date, count(*), sum(amount) FROM %s GROUP BY ALL";
+  private static final String STRAYS =
+      "SELECT count(*) FROM %s WHERE quantity < 0 OR NOT contains(email, '@')";
+
+  static final Map<String, String> HOOKS =
+      Map.of(
+          "metadata/expectations/bench.j2",
+          "{% macro sound() %}" + STRAYS.formatted("sl_this") + "{% endmacro %}",
+          "metadata/load/bench/orders.sl.yml",
+          """
+          version: 1
+          table:
+            name: orders
+            pattern: orders.*
+            metadata: {evolution: widen, separator: ","}
+            postsql: ["%s"]
+            expectations: [{expect: sound(), failOnError: true}]
+          """
+              .formatted(DAILY.formatted("bench.orders")));
+
+  static final String HOOKS_SQL =
+      "FROM '%s'; " + DAILY.formatted("t") + "; CREATE TABLE strays AS " + STRAYS.formatted("t");
+
   static final Map<String, String> ICEBERG =
       Map.of(
           "metadata/application.sl.yml",

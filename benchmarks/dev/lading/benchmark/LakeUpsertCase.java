@@ -53,7 +53,7 @@ record LakeUpsertCase(String name, Changes changes, boolean partitioned) impleme
         site.lading("autoload"),
         report ->
             Check.prints(Long.toString(rowsAfter()))
-                .verify(site.run(site.lading("query", Site.counting("bench.orders")))));
+                .verify(site.run(site.lading("query", Site.counting("bench.orders"))).output()));
   }
 
   private long rowsAfter() {

@@ -6,7 +6,6 @@ import dev.lading.benchmark.bare.PlainSpark;
 import dev.lading.benchmark.input.Input;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -86,7 +85,7 @@ record LoadCase(
     return new Rival(
         "DuckDB",
         (site, input, files) -> {
-          String pattern = files.get(0).toString().replaceFirst("_\\d{4}\\.", "_*.");
+          String pattern = files.get(0).toString().replaceFirst("_\\d{4,}\\.", "_*.");
           return site.duckDb(
               "CREATE TABLE t AS " + query.replace("%s", pattern), "t", input.totalRows());
         });
@@ -153,9 +152,10 @@ record LoadCase(
     return new Contender(
         invocation.command(site),
         report -> {
-          String stored = site.run(site.lading("query", Site.counting("bench." + input.table())));
+          String stored =
+              site.run(site.lading("query", Site.counting("bench." + input.table()))).output();
           Check.prints(Long.toString(input.totalRows() - input.badRows())).verify(stored);
-          Check.prints(String.format(Locale.ROOT, " %,d ", input.totalRows())).verify(report);
+          Check.reports(input.totalRows()).verify(report);
         });
   }
 }

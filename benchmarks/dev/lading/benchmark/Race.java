@@ -1,7 +1,6 @@
 package dev.lading.benchmark;
 
 import dev.lading.benchmark.Case.Contender;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,23 +60,12 @@ record Race(Case subject, List<Pair> pairs) {
     Contender contender = side.prepare(site);
     // What was just written must not be flushed while the clock runs.
     site.run(List.of("sync"));
-    Path usage = site.root().resolve("usage");
-    List<String> timed = new ArrayList<>(List.of("time", "-f", "%U %S %M", "-o", usage.toString()));
-    timed.addAll(contender.command());
-
-    long start = System.nanoTime();
-    String output = site.run(timed);
-    double seconds = (System.nanoTime() - start) / 1e9;
-
+    Usage used = site.run(contender.command());
     long database =
         site.database().toFile().length() + Path.of(site.database() + ".wal").toFile().length();
-    contender.check().verify(output);
-    String[] used = Files.readString(usage).strip().split(" ", -1);
+    contender.check().verify(used.output());
     return new Measurement(
-        seconds,
-        Double.parseDouble(used[0]) + Double.parseDouble(used[1]),
-        Long.parseLong(used[2]) * 1024 / MEBIBYTE,
-        database / MEBIBYTE);
+        used.seconds(), used.cpuSeconds(), used.mebibytes(), database / MEBIBYTE);
   }
 
   /** The median of a figure for Lading, and then for the baseline. */

@@ -15,6 +15,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -74,7 +75,11 @@ record Site(Path root, Path cache, Path launcher, String postgres) {
 
   /** Bare DuckDB running some SQL, after which a relation must have so many rows. */
   Contender duckDb(String sql, String relation, long rows) {
-    return new Contender(bare(BareDuckDb.class, "duckdb", database(), sql), has(relation, rows));
+    return new Contender(bareDuckDb(sql), has(relation, rows));
+  }
+
+  List<String> bareDuckDb(String sql) {
+    return bare(BareDuckDb.class, "duckdb", database(), sql);
   }
 
   Check has(String relation, long rows) {
@@ -106,15 +111,8 @@ record Site(Path root, Path cache, Path launcher, String postgres) {
     }
   }
 
-  /** Runs a command to its end, and returns what it printed. */
-  String run(List<String> command) throws IOException, InterruptedException {
-    Path log = root.resolve("output.log");
-    ProcessBuilder process = new ProcessBuilder(command).redirectErrorStream(true);
-    process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-    if (process.redirectOutput(log.toFile()).start().waitFor() != 0) {
-      throw new IllegalStateException(command + " failed:\n" + Files.readString(log));
-    }
-    return Files.readString(log);
+  Usage run(List<String> command) throws IOException, InterruptedException {
+    return Usage.of(command, Map.of(), root);
   }
 
   /** Leaves nothing but an empty incoming folder. */

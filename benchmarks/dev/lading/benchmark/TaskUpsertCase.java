@@ -1,8 +1,6 @@
 package dev.lading.benchmark;
 
-import static dev.lading.benchmark.TransformCase.ORDERS;
-
-import dev.lading.benchmark.input.Input;
+import static dev.lading.benchmark.Stock.PLAIN_ORDERS;
 
 /**
  * A task that upserts into a table, half of whose keys it has. {@code --times} spares the table.
@@ -44,13 +42,13 @@ record TaskUpsertCase(String name) implements Case {
   }
 
   private static long rowsAfter() {
-    return ORDERS / 2 + ORDERS * Input.times();
+    return PLAIN_ORDERS / 2 + Stock.ORDERS.rows();
   }
 
   private static void prepare(Site site) throws Exception {
-    TransformCase.prepare(site);
+    Stock.ORDERS.layOut(site);
     Site.execute(
         "jdbc:duckdb:" + site.database(),
-        "CREATE TABLE shop.result AS FROM shop.orders WHERE id < " + ORDERS);
+        "CREATE TABLE shop.result AS FROM shop.orders WHERE id < " + PLAIN_ORDERS);
   }
 }

@@ -3,6 +3,7 @@ package dev.lading.benchmark.lake;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.lading.benchmark.Usage;
 import dev.lading.storage.Content;
 import dev.lading.storage.S3Server;
 import dev.lading.storage.Storage;
@@ -31,8 +32,6 @@ public final class LakeBenchmark {
   private final Map<String, String> environment;
   private final Path scratch = Files.createTempDirectory("lading-benchmark-");
 
-  private record Time(double wall, double processor, double mebibytes) {}
-
   private LakeBenchmark(Map<String, String> environment) throws IOException {
     this.environment = environment;
   }
@@ -49,28 +48,28 @@ public final class LakeBenchmark {
           "| Spark, s | Lading, s | Ratio | Spark, CPU s | Lading, CPU s | Ratio | Spark, MiB | Lading, MiB |\n|--:|--:|--:|--:|--:|--:|--:|--:|");
       for (int pair = 0; pair < Integer.parseInt(arguments[1]); pair++) {
         // The two take turns to go first.
-        Time early = pair % 2 == 0 ? benchmark.lading(arguments[2], pair) : null;
-        Time spark = benchmark.spark(arguments[3], pair);
-        Time lading = early == null ? benchmark.lading(arguments[2], pair) : early;
+        Usage early = pair % 2 == 0 ? benchmark.lading(arguments[2], pair) : null;
+        Usage spark = benchmark.spark(arguments[3], pair);
+        Usage lading = early == null ? benchmark.lading(arguments[2], pair) : early;
         for (String table : List.of("spark_" + pair, "lading_" + pair)) {
           requireRows(rows, table, glue, storage);
         }
         System.out.printf(
             Locale.ROOT,
             "| %.1f | %.1f | %.2f | %.1f | %.1f | %.2f | %.0f | %.0f |%n",
-            spark.wall(),
-            lading.wall(),
-            lading.wall() / spark.wall(),
-            spark.processor(),
-            lading.processor(),
-            lading.processor() / spark.processor(),
+            spark.seconds(),
+            lading.seconds(),
+            lading.seconds() / spark.seconds(),
+            spark.cpuSeconds(),
+            lading.cpuSeconds(),
+            lading.cpuSeconds() / spark.cpuSeconds(),
             spark.mebibytes(),
             lading.mebibytes());
       }
     }
   }
 
-  private Time lading(String launcher, int pair) throws IOException, InterruptedException {
+  private Usage lading(String launcher, int pair) throws IOException, InterruptedException {
     Path root = Files.createDirectory(scratch.resolve("project-" + pair));
     Path script =
         Files.writeString(
@@ -82,10 +81,13 @@ public final class LakeBenchmark {
               INTO default_glue_catalog.bench.lading_%1$d;
             """
                 .formatted(pair));
-    return time(List.of(launcher, "sql", "--root", root.toString(), script.toString()));
+    return Usage.of(
+        List.of(launcher, "sql", "--root", root.toString(), script.toString()),
+        environment,
+        scratch);
   }
 
-  private Time spark(String classPath, int pair) throws IOException, InterruptedException {
+  private Usage spark(String classPath, int pair) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of(JavaModuleOptions.defaultModuleOptionArray()));
@@ -97,26 +99,7 @@ public final class LakeBenchmark {
             SparkIntoIceberg.class.getName(),
             "s3a://drop/events/",
             "bench.spark_" + pair));
-    return time(command);
-  }
-
-  private Time time(List<String> command) throws IOException, InterruptedException {
-    Path times = scratch.resolve("times");
-    Path log = scratch.resolve("log");
-    ProcessBuilder process =
-        new ProcessBuilder("time", "-f", "%e %U %S %M", "-o", times.toString());
-    process.command().addAll(command);
-    process.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
-    process.environment().putAll(environment);
-    process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-    if (process.redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor() != 0) {
-      throw new IllegalStateException(command.get(0) + " failed:\n" + Files.readString(log));
-    }
-    double[] used =
-        Stream.of(Files.readString(times).strip().split(" "))
-            .mapToDouble(Double::parseDouble)
-            .toArray();
-    return new Time(used[0], used[1] + used[2], used[3] / 1024);
+    return Usage.of(command, environment, scratch);
   }
 
   /** Returns the number of rows. */

@@ -1,5 +1,6 @@
 package dev.lading.benchmark.listing;
 
+import dev.lading.benchmark.Usage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,8 +28,6 @@ public final class ListingBenchmark implements Callable<Integer> {
   @Option(names = "--cache", paramLabel = "DIR", description = "Where the loaded project is kept.")
   private Path cache = Path.of(System.getProperty("benchmark.cache"));
 
-  private record Run(double seconds, double mebibytes) {}
-
   public static void main(String[] arguments) {
     System.exit(new CommandLine(new ListingBenchmark()).execute(arguments));
   }
@@ -54,9 +53,12 @@ public final class ListingBenchmark implements Callable<Integer> {
             "-cp",
             System.getProperty("java.class.path"),
             BareListing.class.getName());
-    Run first = time(lading, bucket, "");
+    Usage first = time(lading, bucket, "");
     System.err.printf(
-        Locale.ROOT, "The first run took %.1f s and %.0f MiB.%n", first.seconds, first.mebibytes);
+        Locale.ROOT,
+        "The first run took %.1f s and %.0f MiB.%n",
+        first.seconds(),
+        first.mebibytes());
     if (pairs == 0) {
       return 0;
     }
@@ -64,8 +66,8 @@ public final class ListingBenchmark implements Callable<Integer> {
         "| Delay for each page, ms | Listing, s | Lading, s | Ratio (range) | Listing, MiB | Lading, MiB |\n|--:|--:|--:|--:|--:|--:|");
     for (int delay : delays) {
       bucket.delayEachPage(delay);
-      Run[] listings = new Run[pairs];
-      Run[] runs = new Run[pairs];
+      Usage[] listings = new Usage[pairs];
+      Usage[] runs = new Usage[pairs];
       double[] ratios = new double[pairs];
       // The two take turns to go first.
       for (int turn = 0; turn < 2 * pairs; turn++) {
@@ -75,44 +77,33 @@ public final class ListingBenchmark implements Callable<Integer> {
           listings[turn / 2] = time(bare, bucket, objects + " objects");
         }
       }
-      Arrays.setAll(ratios, pair -> runs[pair].seconds / listings[pair].seconds);
+      Arrays.setAll(ratios, pair -> runs[pair].seconds() / listings[pair].seconds());
       Arrays.sort(ratios);
       System.out.printf(
           Locale.ROOT,
           "| %d | %.2f | %.2f | %.2f (%.2f–%.2f) | %.0f | %.0f |%n",
           delay,
-          median(listings, Run::seconds),
-          median(runs, Run::seconds),
+          median(listings, Usage::seconds),
+          median(runs, Usage::seconds),
           median(ratios),
           ratios[0],
           ratios[pairs - 1],
-          median(listings, Run::mebibytes),
-          median(runs, Run::mebibytes));
+          median(listings, Usage::mebibytes),
+          median(runs, Usage::mebibytes));
     }
     return 0;
   }
 
-  private Run time(List<String> command, SyntheticBucket bucket, String words)
+  private Usage time(List<String> command, SyntheticBucket bucket, String words)
       throws IOException, InterruptedException {
-    Path log = cache.resolve("listing.log");
-    Path usage = cache.resolve("listing.usage");
-    ProcessBuilder process =
-        new ProcessBuilder("time", "-f", "%M", "-o", usage.toString())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile());
-    process.command().addAll(command);
-    process.environment().keySet().removeIf(name -> name.startsWith("AWS_"));
-    process.environment().putAll(bucket.environment());
-    long start = System.nanoTime();
-    int exitStatus = process.start().waitFor();
-    double seconds = (System.nanoTime() - start) / 1e9;
-    if (exitStatus != 0 || !Files.readString(log).contains(words)) {
-      throw new IllegalStateException(command + " failed:\n" + Files.readString(log));
+    Usage used = Usage.of(command, bucket.environment(), cache);
+    if (!used.output().contains(words)) {
+      throw new IllegalStateException(command + " failed:\n" + used.output());
     }
-    return new Run(seconds, Long.parseLong(Files.readString(usage).strip()) / 1024.0);
+    return used;
   }
 
-  private static double median(Run[] runs, ToDoubleFunction<Run> figure) {
+  private static double median(Usage[] runs, ToDoubleFunction<Usage> figure) {
     return median(Arrays.stream(runs).mapToDouble(figure).toArray());
   }
 

@@ -1,0 +1,51 @@
+package dev.lading.benchmark;
+
+import dev.lading.benchmark.input.Input;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * The {@code csv} input, into a table that has its rows already.
+ *
+ * @param isChanged whether the file comes again with other bytes, or is reloaded from the archive
+ */
+record RedoCase(String name, String title, boolean isChanged) implements Case {
+  private static final Input INPUT = Input.CSV;
+
+  @Override
+  public String against() {
+    return "SQL by hand";
+  }
+
+  @Override
+  public Contender baseline(Site site) throws Exception {
+    Path file = prepare(site);
+    String rows = "SELECT *, '%s' AS _source_file FROM '%s'".formatted(file.getFileName(), file);
+    String sql =
+        isChanged
+            ? "BEGIN; DELETE FROM bench.orders WHERE _source_file = '%s'; INSERT INTO bench.orders %s; COMMIT"
+                .formatted(file.getFileName(), rows)
+            : "CREATE OR REPLACE TABLE bench.orders AS " + rows;
+    return site.duckDb(sql, "bench.orders", INPUT.totalRows());
+  }
+
+  @Override
+  public Contender lading(Site site) throws Exception {
+    Path file = prepare(site);
+    if (isChanged) {
+      Files.createLink(site.incoming().resolve(file.getFileName()), file);
+    }
+    return new Contender(
+        isChanged
+            ? site.lading("autoload", "--onChange", "replace")
+            : site.lading("reload", "bench.orders"),
+        Check.reports(INPUT.totalRows()).and(site.has("bench.orders", INPUT.totalRows())));
+  }
+
+  /** Loads the input, and returns the file whose rows come next. */
+  private Path prepare(Site site) throws Exception {
+    Path file = site.deliver(INPUT).get(0);
+    site.run(site.lading("autoload"));
+    return (isChanged ? Input.LATE_EDIT : INPUT).generate(site.cache()).resolve(file.getFileName());
+  }
+}
