@@ -1,7 +1,5 @@
 package dev.lading.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.lading.report.Text;
 import dev.lading.report.TextTable;
@@ -13,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a query's rows as they come, so that a result need not fit in memory. */
@@ -63,7 +60,9 @@ interface ResultPrinter extends ResultSink {
 
     @Override
     public void row(List<@Nullable String> values) {
-      page.add(values.stream().map(value -> value == null ? "NULL" : value).toList());
+      List<String> cells = new ArrayList<>(values.size());
+      values.forEach(value -> cells.add(value == null ? "NULL" : value));
+      page.add(cells);
       if (++rows % PAGE_ROWS == 0) {
         printPage();
       }
@@ -83,23 +82,25 @@ interface ResultPrinter extends ResultSink {
 
   /** NULL is an empty field, and empty text is a pair of quotes. */
   record Csv(PrintWriter out) implements ResultPrinter {
-    private static final Pattern BARE = Pattern.compile("[^\",\r\n]+");
-
     @Override
     public void columns(List<String> names) {
-      out.print(names.stream().map(Csv::field).collect(joining(",", "", "\n")));
+      row(new ArrayList<>(names));
     }
 
     @Override
     public void row(List<@Nullable String> values) {
-      out.print(values.stream().map(Csv::field).collect(joining(",", "", "\n")));
+      StringJoiner line = new StringJoiner(",", "", "\n");
+      values.forEach(value -> line.add(value == null ? "" : field(value)));
+      out.print(line);
     }
 
-    private static String field(@Nullable String value) {
-      if (value == null) {
-        return "";
+    private static String field(String value) {
+      boolean isBare = !value.isEmpty();
+      for (int at = 0; isBare && at < value.length(); at++) {
+        char next = value.charAt(at);
+        isBare = next != '"' && next != ',' && next != '\r' && next != '\n';
       }
-      return BARE.matcher(value).matches() ? value : '"' + value.replace("\"", "\"\"") + '"';
+      return isBare ? value : '"' + value.replace("\"", "\"\"") + '"';
     }
   }
 
@@ -122,17 +123,18 @@ interface ResultPrinter extends ResultSink {
         for (int number = 1; !taken.add(key); number++) {
           key = name + "_" + number;
         }
-        keys.add(literal(key));
+        keys.add(literal(key, new StringBuilder()).toString());
       }
     }
 
     @Override
     public void row(List<@Nullable String> values) {
-      StringJoiner object = new StringJoiner(",", started ? ",\n{" : "[\n{", "}");
+      StringBuilder object = new StringBuilder(started ? ",\n{" : "[\n{");
       for (int column = 0; column < keys.size(); column++) {
-        object.add(keys.get(column) + ":" + literal(values.get(column)));
+        object.append(column == 0 ? "" : ",").append(keys.get(column)).append(':');
+        literal(values.get(column), object);
       }
-      out.print(object);
+      out.print(object.append('}'));
       started = true;
     }
 
@@ -141,10 +143,12 @@ interface ResultPrinter extends ResultSink {
       out.print(started ? "\n]\n" : "[]\n");
     }
 
-    private static String literal(@Nullable String value) {
-      return value == null
-          ? "null"
-          : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(value)) + '"';
+    private static StringBuilder literal(@Nullable String value, StringBuilder text) {
+      if (value == null) {
+        return text.append("null");
+      }
+      JsonStringEncoder.getInstance().quoteAsString(value, text.append('"'));
+      return text.append('"');
     }
   }
 }

@@ -44,7 +44,20 @@ public final class MemoryLimit {
   private boolean keptHigh;
   private int tableRooms = 2;
   private long openBlockBytes;
+  private Trimming trimming = Trimming.NOT_YET;
 
+  private enum Trimming {
+    NOT_YET,
+    BEGUN,
+    GIVEN_UP
+  }
+
+  /**
+   * In bytes.
+   *
+   * @param blocks those of the file that can be dropped. Their tag also counts the marks of deleted
+   *     rows, which cannot
+   */
   private record Use(long all, long blocks, long buffers, long tables, long waiting, long limit) {}
 
   MemoryLimit(DuckDBConnection database) {
@@ -164,7 +177,7 @@ public final class MemoryLimit {
    * end.
    */
   synchronized void trim() {
-    if (lowered) {
+    if (lowered || trimming == Trimming.GIVEN_UP) {
       return;
     }
     try (Connection beside = database.duplicate()) {
@@ -177,11 +190,22 @@ public final class MemoryLimit {
       long working = use.all() - cached;
       long slack = Math.max(LEAST_SLACK, working / 4);
       if (cached > slack + LEAST_SLACK) {
+        trimming = Trimming.BEGUN;
         visit(beside, working + slack);
       }
     } catch (SQLException e) {
       // The statement meets the same fault, and reports it.
     }
+  }
+
+  /**
+   * A statement that asks for much in the very moment of a {@link #trim} runs out of memory. If
+   * that may have happened, this ends the trims and returns true.
+   */
+  synchronized boolean blamesTrimming(StatementException failure) {
+    boolean blames = trimming == Trimming.BEGUN && !lowered && failure.isOutOfMemory();
+    trimming = blames ? Trimming.GIVEN_UP : trimming;
+    return blames;
   }
 
   private void leave(Connection beside, long room) throws SQLException {
@@ -206,12 +230,16 @@ public final class MemoryLimit {
         ResultSet use =
             statement.executeQuery(
                 """
-            SELECT sum(memory_usage_bytes), sum(memory_usage_bytes) FILTER (tag = 'BASE_TABLE'),
+            SELECT sum(memory_usage_bytes),
+              least(sum(memory_usage_bytes) FILTER (tag = 'BASE_TABLE'), (
+                SELECT sum(approximate_size - dead_nodes) * %s FROM duckdb_eviction_queues()
+                WHERE starts_with(queue_type, 'BLOCK'))),
               sum(memory_usage_bytes) FILTER (tag = 'CSV_READER'),
               sum(memory_usage_bytes) FILTER (tag = 'IN_MEMORY_TABLE'),
               sum(memory_usage_bytes) FILTER (tag = 'COLUMN_DATA'), current_setting('memory_limit') AS most,
               least(try(parse_formatted_bytes(most)), 1::BIGINT << 62)
-            FROM duckdb_memory()""")) {
+            FROM duckdb_memory()"""
+                    .formatted(BLOCK_BYTES))) {
       use.next();
       limit = limit == null ? use.getString(6) : limit;
       return new Use(

@@ -104,18 +104,20 @@ public final class Session implements AutoCloseable {
 
   /** Runs any statements and drops their results. A single change is watched, as in an update. */
   public void executeLong(String sql) {
+    // The driver streams a last query: it computes only what is read, and loses an error. But it
+    // lets nothing watch the statements before the last.
+    String ended = ONE_CHANGE.matcher(sql).matches() ? sql : sql + "\n; SELECT 1";
     run(
         sql,
         () -> {
-          try (Statement statement = connection.createStatement();
-              StatementWatch unused = new StatementWatch(statement, share -> {}, limit)) {
-            // The driver streams a last query: it computes only what is read, and loses an error.
-            // But it lets nothing watch the statements before the last.
-            statement.execute(ONE_CHANGE.matcher(sql).matches() ? sql : sql + "\n; SELECT 1");
-            return EmptyInserts.UNKNOWN;
-          } catch (SQLException e) {
-            Workers.stopIfInterrupted();
-            throw e;
+          try (Statement statement = connection.createStatement()) {
+            return watched(
+                statement,
+                share -> {},
+                () -> {
+                  statement.execute(ended);
+                  return EmptyInserts.UNKNOWN;
+                });
           }
         });
   }
@@ -136,14 +138,24 @@ public final class Session implements AutoCloseable {
     return run(
         sql,
         () -> {
-          try (PreparedStatement statement = connection.prepareStatement(sql);
-              StatementWatch unused = new StatementWatch(statement, progress, limit)) {
-            return statement.executeLargeUpdate();
-          } catch (SQLException e) {
-            Workers.stopIfInterrupted();
-            throw e;
+          try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            return watched(statement, progress, statement::executeLargeUpdate);
           }
         });
+  }
+
+  private long watched(Statement statement, DoubleConsumer progress, EmptyInserts.Work work)
+      throws SQLException {
+    try (StatementWatch unused = new StatementWatch(statement, progress, limit)) {
+      return work.run();
+    } catch (SQLException e) {
+      Workers.stopIfInterrupted();
+      StatementException failure = new StatementException(e);
+      if (limit.blamesTrimming(failure)) {
+        throw LadingException.passing(failure.getMessage(), failure);
+      }
+      throw e;
+    }
   }
 
   /**

@@ -16,9 +16,13 @@ public final class StatementException extends RuntimeException {
     return line.startsWith(OUT_OF_MEMORY) ? line + ". Give the run more memory." : line;
   }
 
+  boolean isOutOfMemory() {
+    return getMessage().startsWith(OUT_OF_MEMORY);
+  }
+
   /** Whether memory, or perhaps the disk, was too small. */
   public boolean mayLackRoom() {
-    return getMessage().startsWith(OUT_OF_MEMORY) || getMessage().startsWith("IO Error");
+    return isOutOfMemory() || getMessage().startsWith("IO Error");
   }
 
   /** Whether the machine is at fault, and not the statement or its data. */

@@ -10,6 +10,15 @@ public final class LadingException extends RuntimeException {
 
   private final Fault fault;
 
+  /** The cause by which a failure is known to be worth another attempt. */
+  private static final class Passing extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    Passing(@Nullable Throwable cause) {
+      super(cause);
+    }
+  }
+
   public LadingException(Fault fault, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.fault = fault;
@@ -30,6 +39,15 @@ public final class LadingException extends RuntimeException {
   /** A failure of an outside system: what was being done, then the system's own reason. */
   public static LadingException failure(String action, Exception cause) {
     return new LadingException(Fault.TRANSIENT, action + ": " + reason(cause), cause);
+  }
+
+  /** A failure that another attempt may not meet. */
+  public static LadingException passing(String message, @Nullable Throwable cause) {
+    return new LadingException(Fault.TRANSIENT, message, new Passing(cause));
+  }
+
+  public boolean isPassing() {
+    return getCause() instanceof Passing;
   }
 
   public Fault fault() {

@@ -16,7 +16,6 @@ import dev.lading.warehouse.History;
 import dev.lading.warehouse.Hooks;
 import dev.lading.warehouse.LedgerEntry;
 import dev.lading.warehouse.Receipt.Finding;
-import dev.lading.warehouse.Retries;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -74,7 +73,7 @@ final class BatchRun {
       giveUp(String.valueOf(e.getMessage()), destination.expectations.upTo(e));
     } catch (LadingException e) {
       Workers.stopIfInterrupted();
-      if (manifest.isCommitted() || Retries.isPassing(e)) {
+      if (manifest.isCommitted() || e.isPassing()) {
         throw e;
       }
       Optional<List<Lot>> rest = withoutChangedFiles();

@@ -11,18 +11,25 @@ public final class Text {
 
   /** Spells out each character that could move the cursor, restyle a terminal or reorder a line. */
   public static String printable(String text) {
-    StringBuilder result = new StringBuilder(text.length());
-    for (int index = 0; index < text.length(); index++) {
+    int index = 0;
+    while (index < text.length() && isPrintable(text.charAt(index))) {
+      index++;
+    }
+    if (index == text.length()) {
+      return text;
+    }
+    StringBuilder result = new StringBuilder(text.substring(0, index));
+    for (; index < text.length(); index++) {
       char character = text.charAt(index);
       switch (character) {
         case '\n' -> result.append("\\n");
         case '\r' -> result.append("\\r");
         case '\t' -> result.append("\\t");
         default -> {
-          if (Character.isISOControl(character) || controlsLayout(character)) {
-            result.append("\\u").append(HexFormat.of().toHexDigits(character));
-          } else {
+          if (isPrintable(character)) {
             result.append(character);
+          } else {
+            result.append("\\u").append(HexFormat.of().toHexDigits(character));
           }
         }
       }
@@ -68,6 +75,10 @@ public final class Text {
 
   static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  private static boolean isPrintable(char character) {
+    return !Character.isISOControl(character) && !controlsLayout(character);
   }
 
   /** Line and paragraph separators, and bidirectional embeddings, overrides and isolates. */

@@ -8,6 +8,7 @@ import java.util.function.IntPredicate;
 /** Rows of printable text in aligned columns. */
 public final class TextTable {
   private static final String GAP = "  ";
+  private static final int FIRST_ACCENT = 0x300;
 
   private final List<List<String>> rows = new ArrayList<>();
   private final int[] widths;
@@ -20,7 +21,8 @@ public final class TextTable {
   }
 
   public void add(List<String> cells) {
-    List<String> row = cells.stream().map(Text::printable).toList();
+    List<String> row = new ArrayList<>(cells);
+    row.replaceAll(Text::printable);
     for (int column = 0; column < widths.length; column++) {
       widths[column] = Math.max(widths[column], width(row.get(column)));
     }
@@ -46,14 +48,20 @@ public final class TextTable {
     for (int column = 0; column < widths.length; column++) {
       String cell = row.isEmpty() ? "─".repeat(widths[column]) : row.get(column);
       String padding = " ".repeat(widths[column] - width(cell));
-      line.append(alignsRight.test(column) ? padding + cell : cell + padding).append(GAP);
+      boolean isRight = alignsRight.test(column);
+      line.append(isRight ? padding : cell).append(isRight ? cell : padding).append(GAP);
     }
     return line.toString().stripTrailing();
   }
 
   /** The cells that a terminal gives the text: none to an accent, two to an East Asian letter. */
   private static int width(String text) {
-    return text.codePoints().map(TextTable::width).sum();
+    for (int at = 0; at < text.length(); at++) {
+      if (text.charAt(at) >= FIRST_ACCENT) {
+        return text.codePoints().map(TextTable::width).sum();
+      }
+    }
+    return text.length();
   }
 
   private static int width(int codePoint) {

@@ -3,6 +3,7 @@ package dev.lading.warehouse;
 import dev.lading.engine.MemoryLimit;
 import dev.lading.engine.Session;
 import dev.lading.engine.StatementException;
+import dev.lading.error.LadingException;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 
@@ -52,7 +53,7 @@ public final class Confinement {
         throw e;
       }
       limit.keepHigh();
-      throw Retries.passing(e.getMessage(), e);
+      throw LadingException.passing(e.getMessage(), e);
     } finally {
       limit.restore();
     }

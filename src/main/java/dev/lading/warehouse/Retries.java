@@ -6,7 +6,6 @@ import dev.lading.error.LadingException;
 import dev.lading.schema.TableName;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Tries again what a warehouse says may pass, and nothing else. A batch is tried again whole, from
@@ -18,27 +17,9 @@ public final class Retries {
 
   private Retries() {}
 
-  /** The cause by which a failure is known to be worth another attempt. */
-  private static final class Passing extends Exception {
-    private static final long serialVersionUID = 1L;
-
-    Passing(@Nullable Throwable cause) {
-      super(cause);
-    }
-  }
-
-  /** A failure that another attempt may not meet. */
-  public static LadingException passing(String message, @Nullable Throwable cause) {
-    return new LadingException(Fault.TRANSIENT, message, new Passing(cause));
-  }
-
   /** Another writer's commit came first. */
   public static LadingException conflict(TableName table) {
-    return passing("Another run has just loaded " + table + ". Run again.", null);
-  }
-
-  public static boolean isPassing(LadingException failure) {
-    return failure.getCause() instanceof Passing;
+    return LadingException.passing("Another run has just loaded " + table + ". Run again.", null);
   }
 
   /** The pauses double, and vary so that two writers who met do not meet again. */
@@ -47,7 +28,7 @@ public final class Retries {
       try {
         return work.get();
       } catch (LadingException e) {
-        if (!isPassing(e)) {
+        if (!e.isPassing()) {
           throw e;
         }
         if (attempt == ATTEMPTS) {

@@ -64,6 +64,28 @@ class CommandsTest {
     assertThat(cli.run("query", "FROM range(2500)").out()).hasLineCount(2_503);
   }
 
+  @Test
+  void queryKeepsValuesApartWhateverTheirBytes() {
+    cli.run("autoload");
+
+    assertThat(
+            cli.run("query", "--format", "csv", "SELECT 'é😀' AS a, NULL AS b, chr(0) AS c, 7 AS d")
+                .out())
+        .isEqualTo("a,b,c,d\né😀,,\0,7\n");
+  }
+
+  @Test
+  void queryThatFailsAfterManyRowsSaysWhy() {
+    cli.run("autoload");
+
+    Result result =
+        cli.run("query", "SELECT if(range < 900000, range, error('too late')) FROM range(1000000)");
+
+    assertThat(result.exitStatus()).isNotZero();
+    assertThat(result.err()).contains("too late");
+    assertThat(result.out()).doesNotContain("rows)");
+  }
+
   /** DuckDB renames such a column by itself, and other warehouses need not. */
   @Test
   void jsonGivesARepeatedColumnAKeyOfItsOwn() {

@@ -1,8 +1,10 @@
 package dev.lading.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
+import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import java.io.IOException;
@@ -45,6 +47,41 @@ class MemoryLimitTest {
       statement.execute("COMMIT");
       assertThat(number(statement, "SELECT count(*) FROM t WHERE noise = hash(rowid)"))
           .isEqualTo(15_000_000);
+    }
+  }
+
+  @Test
+  void trimDoesNotTakeTheMarksOfDeletedRowsForBlocksThatItCanDrop(@TempDir Path folder) {
+    String file = folder.resolve("t.db").toString();
+    try (Session session = Session.open(file, false, folder, ZoneOffset.UTC)) {
+      session.execute("CREATE TABLE t AS SELECT 1 AS n FROM range(36000000); CHECKPOINT");
+      session.execute("CREATE TEMPORARY TABLE waiting AS FROM range(5000000)");
+      session.execute("BEGIN");
+      session.update("DELETE FROM t WHERE rowid % 2 = 1");
+      assertThat(session.count(CACHED)).isGreaterThan(64);
+
+      session.memoryLimit().trim();
+
+      assertThat(session.count("SELECT sum(temporary_storage_bytes) FROM duckdb_memory()"))
+          .isZero();
+    }
+  }
+
+  @Test
+  void statementThatLacksMemoryAfterATrimGetsOneMoreAttempt(@TempDir Path folder) {
+    String file = folder.resolve("t.db").toString();
+    String greedy = "CREATE TABLE u AS SELECT list(range) FROM range(100000000)";
+    try (Session session = Session.open(file, false, folder, ZoneOffset.UTC)) {
+      session.execute("SET memory_limit = '512MiB'; CREATE TABLE t (noise UBIGINT); BEGIN");
+      session.execute("INSERT INTO t SELECT hash(range) FROM range(15000000)");
+      session.memoryLimit().trim();
+      session.execute("COMMIT");
+
+      assertThatThrownBy(() -> session.executeLong(greedy))
+          .isInstanceOfSatisfying(LadingException.class, e -> assertThat(e.isPassing()).isTrue());
+      assertThatThrownBy(() -> session.executeLong(greedy))
+          .isInstanceOf(StatementException.class)
+          .hasMessageEndingWith("Give the run more memory.");
     }
   }
 

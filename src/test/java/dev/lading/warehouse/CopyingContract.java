@@ -68,7 +68,7 @@ public abstract class CopyingContract extends RemoteContract {
                     warehouse ->
                         write(warehouse, table, 0, new Column("id", Scalar.STRING), rig::attempt)))
         .isInstanceOfSatisfying(
-            LadingException.class, lost -> assertThat(Retries.isPassing(lost)).isTrue());
+            LadingException.class, lost -> assertThat(lost.isPassing()).isTrue());
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.lading.warehouse;
 
+import dev.lading.error.LadingException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -44,7 +45,7 @@ final class Meddling {
                   if (committed) {
                     call(load, method, arguments);
                   }
-                  throw Retries.passing("The answer was lost.", null);
+                  throw LadingException.passing("The answer was lost.", null);
                 }));
   }
 

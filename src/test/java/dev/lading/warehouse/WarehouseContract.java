@@ -336,7 +336,7 @@ public abstract class WarehouseContract {
                     warehouse ->
                         write(warehouse, table, stale, new Column("id", Scalar.LONG), () -> {})));
 
-    assertThat(conflict).matches(Retries::isPassing, "is tried again");
+    assertThat(conflict).matches(LadingException::isPassing, "is tried again");
     assertThat(rig.rows("SELECT id FROM @t ORDER BY id")).containsExactly("1", "2");
   }
 

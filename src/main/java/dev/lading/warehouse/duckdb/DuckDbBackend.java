@@ -8,6 +8,7 @@ import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
+import dev.lading.warehouse.DuckDbQuery;
 import dev.lading.warehouse.Hooks;
 import dev.lading.warehouse.ResultSink;
 import dev.lading.warehouse.TableDesign;
@@ -16,9 +17,7 @@ import dev.lading.warehouse.sql.AccessRules;
 import dev.lading.warehouse.sql.Backend;
 import dev.lading.warehouse.sql.DuckDbDialect;
 import dev.lading.warehouse.sql.Errors;
-import dev.lading.warehouse.sql.Results;
 import dev.lading.warehouse.sql.Step;
-import java.sql.ResultSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -143,23 +142,10 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
 
   @Override
   public void query(String sql, String purpose, ResultSink sink) {
-    // DuckDB spells values as its users know them, in the project's zone; the driver does not.
-    String spelled = "SELECT COLUMNS(*)::VARCHAR FROM query(" + Sql.text(sql) + ")";
     try {
-      session.stream(spelled, result -> Results.send(result, ResultSet::getString, sink));
+      DuckDbQuery.send(session, sql, sink);
     } catch (StatementException e) {
-      throw failure(
-          purpose, e.getMessage().endsWith("Invalid result set") ? causeOf(spelled, e) : e);
-    }
-  }
-
-  /** The driver loses the reason why a streamed query failed, and gives that of a profiled one. */
-  private StatementException causeOf(String query, StatementException vague) {
-    try {
-      session.execute("EXPLAIN ANALYZE " + query);
-      return vague;
-    } catch (StatementException cause) {
-      return cause;
+      throw failure(purpose, e);
     }
   }
 

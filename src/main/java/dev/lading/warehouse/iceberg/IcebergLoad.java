@@ -140,7 +140,7 @@ final class IcebergLoad implements TableLoad {
           () -> isCommitted(table, mark, basis),
           transaction -> write(transaction, table, added, mark));
     } catch (LadingException e) {
-      if (Retries.isPassing(e)) {
+      if (e.isPassing()) {
         journal
             .ledger()
             .find(AuditTables.FILES)

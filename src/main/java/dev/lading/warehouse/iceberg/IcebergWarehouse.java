@@ -2,7 +2,6 @@ package dev.lading.warehouse.iceberg;
 
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
-import dev.lading.engine.Sql;
 import dev.lading.engine.StatementException;
 import dev.lading.error.LadingException;
 import dev.lading.project.Connection;
@@ -14,6 +13,7 @@ import dev.lading.storage.Storage;
 import dev.lading.storage.routing.Stores;
 import dev.lading.warehouse.AuditRows;
 import dev.lading.warehouse.AuditTables;
+import dev.lading.warehouse.DuckDbQuery;
 import dev.lading.warehouse.History;
 import dev.lading.warehouse.LedgerEntry;
 import dev.lading.warehouse.Opening;
@@ -25,10 +25,8 @@ import dev.lading.warehouse.Target;
 import dev.lading.warehouse.Warehouse;
 import dev.lading.warehouse.Workbench;
 import dev.lading.warehouse.sql.Errors;
-import dev.lading.warehouse.sql.Results;
 import java.io.Closeable;
 import java.io.IOException;
-import java.sql.ResultSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -175,10 +173,7 @@ public final class IcebergWarehouse implements Warehouse {
   public void query(String sql, ResultSink sink) {
     try (Views views = new Views(lake, scratch)) {
       failures.run(() -> views.showTablesOf(sql, checkedBatches));
-      // DuckDB spells values as its users know them, in the project's zone; the driver does not.
-      lake.session().stream(
-          "SELECT COLUMNS(*)::VARCHAR FROM query(" + Sql.text(sql) + ")",
-          result -> Results.send(result, ResultSet::getString, sink));
+      DuckDbQuery.send(lake.session(), sql, sink);
     } catch (StatementException e) {
       throw failures.ofUsersSql("run the query", e);
     }

@@ -2,10 +2,10 @@ package dev.lading.warehouse.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lading.error.LadingException;
 import dev.lading.storage.Content;
 import dev.lading.storage.Storage;
 import dev.lading.storage.StoredFile;
-import dev.lading.warehouse.Retries;
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
 import java.util.UUID;
@@ -70,7 +70,7 @@ public final class StorageFileIO implements FileIO {
   /** Writes a file whose name is unique to its writer. */
   static void create(Storage storage, String location, Content content) {
     if (!storage.put(path(location), content, null)) {
-      throw Retries.passing("Cannot write " + location + ". Run again.", null);
+      throw LadingException.passing("Cannot write " + location + ". Run again.", null);
     }
   }
 

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.lading.error.Fault;
 import dev.lading.error.LadingException;
 import dev.lading.project.Connection;
-import dev.lading.warehouse.Retries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -72,7 +71,7 @@ public final class Errors {
         "Cannot %s on connection %s: %s"
             .formatted(purpose, connection, told.strip().lines().findFirst().orElse(""));
     return switch (verdict) {
-      case PASSING -> Retries.passing(message, null);
+      case PASSING -> LadingException.passing(message, null);
       case DATA -> new LadingException(Fault.REFUSED_FILE, withWayOut(message), null);
       case SETUP -> LadingException.configuration(message);
       case OTHER -> LadingException.failure(message);
@@ -86,8 +85,8 @@ public final class Errors {
             .replaceFirst(
                 "(?s)( on connection .*?): .*",
                 "$1. The reason may quote a private value, so it is only in the warehouse's own history.");
-    return Retries.isPassing(failure)
-        ? Retries.passing(message, null)
+    return failure.isPassing()
+        ? LadingException.passing(message, null)
         : new LadingException(failure.fault(), message, null);
   }
 

@@ -116,11 +116,26 @@ public abstract class JdbcBackend implements Backend {
       statement.setEscapeProcessing(false);
       if (statement.execute(sql)) {
         try (ResultSet result = statement.getResultSet()) {
-          Results.send(result, this::text, sink);
+          send(result, sink);
         }
       }
     } catch (SQLException e) {
       throw failure(purpose, e);
+    }
+  }
+
+  private void send(ResultSet result, ResultSink sink) throws SQLException {
+    List<String> names = new ArrayList<>();
+    for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+      names.add(result.getMetaData().getColumnLabel(column));
+    }
+    sink.columns(names);
+    while (result.next()) {
+      List<@Nullable String> values = new ArrayList<>();
+      for (int column = 1; column <= names.size(); column++) {
+        values.add(text(result, column));
+      }
+      sink.row(values);
     }
   }
 

@@ -88,7 +88,7 @@ final class Turn {
         || Thread.currentThread().isInterrupted()) {
       return false;
     }
-    boolean unclear = failure instanceof LadingException known && Retries.isPassing(known);
+    boolean unclear = failure instanceof LadingException known && known.isPassing();
     Ledger now =
         Retries.withBackoff(
             () -> {

@@ -15,7 +15,6 @@ import dev.lading.schema.TableName;
 import dev.lading.transform.TaskContract;
 import dev.lading.warehouse.Collected;
 import dev.lading.warehouse.RemoteContract;
-import dev.lading.warehouse.Retries;
 import dev.lading.warehouse.TableLoad;
 import dev.lading.warehouse.Target;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
@@ -148,7 +147,7 @@ class PostgresTest extends RemoteContract implements TaskContract {
                 "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE usename = 'loader'");
             return assertThatThrownBy(() -> warehouse.ledger(table))
                 .isInstanceOfSatisfying(
-                    LadingException.class, lost -> assertThat(Retries.isPassing(lost)).isTrue());
+                    LadingException.class, lost -> assertThat(lost.isPassing()).isTrue());
           }
         });
   }

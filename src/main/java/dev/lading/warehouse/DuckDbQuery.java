@@ -1,0 +1,60 @@
+package dev.lading.warehouse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lading.engine.Session;
+import dev.lading.engine.Sql;
+import dev.lading.engine.StatementException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands a sink a query's values as DuckDB's users know them, in the project's zone. The driver
+ * would spell them otherwise.
+ *
+ * <p>It is also slow to make each string, so a row comes as its values' lengths and then all their
+ * bytes. Its reader of chunks would end a failed result as if it were whole.
+ */
+public final class DuckDbQuery {
+  private DuckDbQuery() {}
+
+  public static void send(Session session, String sql, ResultSink sink) {
+    String packed =
+        "SELECT strlen(COLUMNS(*)), encode(concat(*COLUMNS(*))) FROM (SELECT COLUMNS(*)::VARCHAR FROM query(%s))"
+            .formatted(Sql.text(sql));
+    try {
+      session.stream(packed, result -> unpack(result, sink));
+    } catch (StatementException e) {
+      if (e.getMessage().endsWith("Invalid result set")) {
+        // The driver loses the reason why a streamed query failed, and gives that of a profiled
+        // one.
+        session.execute("EXPLAIN ANALYZE " + packed);
+      }
+      throw e;
+    }
+  }
+
+  private static ResultSink unpack(ResultSet result, ResultSink sink) throws SQLException {
+    int bytesColumn = result.getMetaData().getColumnCount();
+    List<String> names = new ArrayList<>();
+    for (int column = 1; column < bytesColumn; column++) {
+      names.add(result.getMetaData().getColumnLabel(column));
+    }
+    sink.columns(names);
+    while (result.next()) {
+      byte[] bytes = result.getBytes(bytesColumn);
+      List<@Nullable String> values = new ArrayList<>(names.size());
+      int start = 0;
+      for (int column = 1; column < bytesColumn; column++) {
+        int length = (int) result.getLong(column);
+        values.add(result.wasNull() ? null : new String(bytes, start, length, UTF_8));
+        start += length;
+      }
+      sink.row(values);
+    }
+    return sink;
+  }
+}
