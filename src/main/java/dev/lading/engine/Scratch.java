@@ -17,6 +17,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -87,6 +88,15 @@ public final class Scratch implements AutoCloseable {
   /** A path that nothing is at yet. */
   public Path newFile() {
     return folder.resolve(Long.toString(names.incrementAndGet()));
+  }
+
+  /** All the files below the folder, in the order of their paths. */
+  public List<Path> files() {
+    try (Stream<Path> all = Files.walk(folder)) {
+      return all.filter(Files::isRegularFile).sorted().toList();
+    } catch (IOException e) {
+      throw LadingException.failure("Cannot read the scratch folder " + folder, e);
+    }
   }
 
   /** A folder within this one, to be closed sooner. */

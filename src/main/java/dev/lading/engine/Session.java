@@ -41,6 +41,9 @@ public final class Session implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
+  /** A column, with its type as DuckDB spells it. */
+  public record Described(String name, String type) {}
+
   private Session(DuckDBConnection connection) {
     this.connection = connection;
     this.limit = new MemoryLimit(connection);
@@ -191,6 +194,11 @@ public final class Session implements AutoCloseable {
           return rows;
         });
     return rows;
+  }
+
+  /** The columns that a query would give. */
+  public List<Described> describe(String query) {
+    return query("DESCRIBE " + query, row -> new Described(row.getString(1), row.getString(2)));
   }
 
   public long count(String sql) {

@@ -118,8 +118,8 @@ public final class Shaping {
 
   private static DataType typeOf(Attribute attribute, String relation, Session session) {
     try {
-      String query = "DESCRIBE SELECT (\n%s\n) FROM (%s)".formatted(attribute.script(), relation);
-      return DuckTypes.parse(session.query(query, row -> row.getString("column_type")).get(0));
+      String query = "SELECT (\n%s\n) FROM (%s)".formatted(attribute.script(), relation);
+      return DuckTypes.parse(session.describe(query).get(0).type());
     } catch (StatementException e) {
       // Compiling the script says what is wrong with it.
       return Scalar.UNDECIDED;

@@ -1,5 +1,6 @@
 package dev.lading.transform;
 
+import dev.lading.engine.RowLength;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
@@ -11,14 +12,11 @@ import dev.lading.storage.StoredFile;
 import dev.lading.warehouse.Confinement;
 import dev.lading.warehouse.Extract;
 import dev.lading.warehouse.Partitioning;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * One run's writing of a task's rows as parts, in a folder or in its partitions.
@@ -33,19 +31,19 @@ record PartFiles(
   private static final Pattern OWN_FILE = Pattern.compile("([^/=]+=[^/]*/)*" + PART + "[^/]*");
 
   /** Some rows in local files, whose paths below the folder are to stay. */
-  private record Staged(Path folder, long count) {}
+  private record Staged(Scratch place, long count) {}
 
   /** Returns the count of the query's rows. */
   long write(String rows) {
     List<Staged> staged = partition.isEmpty() ? List.of(whole(rows)) : partitioned(rows);
-    publish(staged.stream().map(Staged::folder).toList());
+    publish(staged.stream().map(Staged::place).toList());
     return staged.stream().mapToLong(Staged::count).sum();
   }
 
   private Staged whole(String rows) {
-    Path folder = scratch.part().folder();
-    Path file = folder.resolve(name());
-    return new Staged(folder, Confinement.copying(session, to.format().copying(rows, file), file));
+    Scratch place = scratch.part();
+    Path file = place.folder().resolve(name());
+    return new Staged(place, Confinement.copying(session, rows, file, to.format()::copying));
   }
 
   private List<Staged> partitioned(String rows) {
@@ -58,26 +56,27 @@ record PartFiles(
     }
     List<String> keys = partition.stream().map(Sql::name).toList();
     String by = "PARTITION_BY (" + String.join(", ", keys) + ")";
-    return new Partitioning(session, scratch, columns, keys)
+    return new Partitioning(session, scratch, columns, RowLength.of(session, rows), keys)
         .writeResult(
             rows,
             share -> {
-              Path folder = scratch.part().folder();
-              String copy = to.format().copying(share.query(), folder, by);
-              return new Staged(folder, session.update(copy, share.progress()));
+              Scratch place = scratch.part();
+              String copy = to.format().copying(share.query(), place.folder(), by);
+              return new Staged(place, session.update(copy, share.progress()));
             });
   }
 
   /** The new parts come before the old ones go, so that a kill loses nothing. */
-  private void publish(List<Path> folders) {
+  private void publish(List<Scratch> places) {
     Map<String, StoredFile> old = new HashMap<>();
     to.storage().list(to.location(), true).stream()
         .filter(file -> OWN_FILE.matcher(Locations.below(to.location(), file.path())).matches())
         .forEach(file -> old.put(file.path(), file));
     Map<String, Integer> written = new HashMap<>();
-    for (Path local : folders) {
-      for (Path file : filesIn(local)) {
-        String folder = folderOf(Locations.join(to.location(), local.relativize(file).toString()));
+    for (Scratch place : places) {
+      for (Path file : place.files()) {
+        String folder =
+            folderOf(Locations.join(to.location(), place.folder().relativize(file).toString()));
         int number = written.merge(folder, 1, Integer::sum);
         String path = folder + (number == 1 ? name() : PART + number + "-" + name());
         to.put(path, file, old.remove(path));
@@ -96,14 +95,6 @@ record PartFiles(
 
   private String name() {
     return PART + run + to.format().extension();
-  }
-
-  private List<Path> filesIn(Path folder) {
-    try (Stream<Path> all = Files.walk(folder)) {
-      return all.filter(Files::isRegularFile).sorted().toList();
-    } catch (IOException e) {
-      throw to.failure(e);
-    }
   }
 
   private static String folderOf(String path) {

@@ -27,7 +27,7 @@ record SingleFile(Destination to, Session session, Scratch scratch, String run) 
   /** Returns the count of the query's rows. */
   long write(String rows) {
     Path file = scratch.newFile();
-    long count = Confinement.copying(session, to.format().copying(rows, file), file);
+    long count = Confinement.copying(session, rows, file, to.format()::copying);
     StoredFile old = to.storage().find(to.location()).orElse(null);
     if (to.strategy() == WriteStrategy.Type.OVERWRITE) {
       to.put(to.location(), file, old);
@@ -84,7 +84,7 @@ record SingleFile(Destination to, Session session, Scratch scratch, String run) 
 
   private Map<String, String> typesOf(String query) {
     Map<String, String> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    session.query("DESCRIBE " + query, row -> types.put(row.getString(1), row.getString(2)));
+    session.describe(query).forEach(column -> types.put(column.name(), column.type()));
     return types;
   }
 

@@ -1,10 +1,13 @@
 package dev.lading.warehouse;
 
 import dev.lading.engine.MemoryLimit;
+import dev.lading.engine.Overrides;
+import dev.lading.engine.RowLength;
 import dev.lading.engine.Session;
 import dev.lading.engine.StatementException;
 import dev.lading.error.LadingException;
 import java.nio.file.Path;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -34,10 +37,18 @@ public final class Confinement {
     return restoring(session.memoryLimit(), work);
   }
 
-  /** The same for a COPY of a user's query into a file. Returns the count of its rows. */
-  public static long copying(Session session, String statement, Path file) {
-    session.memoryLimit().lowerOnceAheadOf(file);
-    return restoring(session.memoryLimit(), () -> session.update(statement, share -> {}));
+  /**
+   * The same for a COPY of a user's query into a file. Returns the count of its rows.
+   *
+   * @param statement gives the COPY of a query to a file
+   */
+  public static long copying(
+      Session session, String query, Path file, BiFunction<String, Path, String> statement) {
+    try (Overrides unused = RowLength.of(session, query).keepOrder(session)) {
+      session.memoryLimit().lowerOnceAheadOf(file);
+      return restoring(
+          session.memoryLimit(), () -> session.update(statement.apply(query, file), share -> {}));
+    }
   }
 
   private static <T> T within(int rooms, Session session, Supplier<T> work) {

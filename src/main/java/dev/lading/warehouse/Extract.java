@@ -43,9 +43,9 @@ public record Extract(String numbered, List<Column> columns, long count) {
 
   /** The columns of a query that DuckDB runs. */
   public static List<Column> describe(Session session, String query) {
-    return session.query(
-        "DESCRIBE " + query,
-        row -> new Column(row.getString(1), DuckTypes.parse(portable(row.getString(2)))));
+    return session.describe(query).stream()
+        .map(each -> new Column(each.name(), DuckTypes.parse(portable(each.type()))))
+        .toList();
   }
 
   /**
@@ -61,13 +61,12 @@ public record Extract(String numbered, List<Column> columns, long count) {
   /** A user's query on DuckDB, with types that a file keeps exactly. */
   public static String exact(Session session, String query) {
     String all = "SELECT * FROM " + Workbench.Selection.relation(query);
-    List<String> values =
-        session.query(
-            "DESCRIBE " + all,
-            row ->
+    return session.describe(all).stream()
+        .map(
+            each ->
                 "CAST(%1$s AS %2$s) AS %1$s"
-                    .formatted(Sql.name(row.getString(1)), portable(row.getString(2))));
-    return "SELECT " + String.join(", ", values) + " FROM (" + all + ")";
+                    .formatted(Sql.name(each.name()), portable(each.type())))
+        .collect(joining(", ", "SELECT ", " FROM (" + all + ")"));
   }
 
   /** Of a query that a session runs. */
@@ -82,7 +81,7 @@ public record Extract(String numbered, List<Column> columns, long count) {
         Local.renamed(numbered, columns),
         columns,
         Confinement.copying(
-            session, Local.copying(Local.renamed(exact, Local.byPosition(columns)), file), file));
+            session, Local.renamed(exact, Local.byPosition(columns)), file, Local::copying));
   }
 
   /** Of a remote query, which hands its values over as text. */

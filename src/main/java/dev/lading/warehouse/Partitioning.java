@@ -5,15 +5,13 @@ import static java.util.stream.Collectors.toList;
 
 import dev.lading.engine.LongRows;
 import dev.lading.engine.Overrides;
+import dev.lading.engine.RowLength;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
 import dev.lading.engine.StatementException;
-import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +19,6 @@ import java.util.TreeMap;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Keeps a partitioned COPY within a fixed amount of memory.
@@ -33,11 +30,12 @@ import java.util.stream.Stream;
  * @param keys expressions that tell the partitions apart
  */
 public record Partitioning(
-    Session session, Scratch scratch, List<Column> columns, List<String> keys) {
+    Session session, Scratch scratch, List<Column> columns, RowLength length, List<String> keys) {
   /** DuckDB keeps 100 files open. */
   private static final int BUCKETS = 64;
 
   private static final int FLUSHED_VALUES = 800_000;
+  private static final int USUAL_ROW_BYTES = 128;
   private static final String BUCKET = Sql.ownColumn("bucket");
 
   /**
@@ -64,9 +62,7 @@ public record Partitioning(
           }
           try (Scratch buckets = scratch.part()) {
             deal(query, buckets.folder(), progress);
-            return filesIn(buckets.folder()).stream()
-                .map(files -> writer.apply(shareOf(files)))
-                .toList();
+            return filesIn(buckets).stream().map(files -> writer.apply(shareOf(files))).toList();
           }
         });
   }
@@ -75,7 +71,7 @@ public record Partitioning(
   public <T> List<T> writeResult(String query, Function<Share, T> writer) {
     try (Scratch buckets = scratch.part()) {
       long count = deal(query, buckets.folder(), share -> {});
-      List<List<Path>> files = filesIn(buckets.folder());
+      List<List<Path>> files = filesIn(buckets);
       // Few rows need no room, and a statement for each bucket would only slow them.
       return count > 0 && count <= flushedRows(LongRows.GROUP_ROWS)
           ? List.of(writer.apply(shareOf(files.stream().flatMap(List::stream).toList())))
@@ -112,25 +108,22 @@ public record Partitioning(
   }
 
   /** Those of each bucket that has rows. */
-  private static List<List<Path>> filesIn(Path folder) {
-    try (Stream<Path> all = Files.walk(folder)) {
-      return List.copyOf(
-          all.filter(Files::isRegularFile)
-              .sorted()
-              .collect(groupingBy(Path::getParent, TreeMap::new, toList()))
-              .values());
-    } catch (IOException e) {
-      throw LadingException.failure("Cannot read the scratch folder " + folder, e);
-    }
+  private static List<List<Path>> filesIn(Scratch buckets) {
+    return List.copyOf(
+        buckets.files().stream()
+            .collect(groupingBy(Path::getParent, TreeMap::new, toList()))
+            .values());
   }
 
   private static Share shareOf(List<Path> files) {
     return new Share("FROM " + Sql.parquet(files), true, share -> {});
   }
 
-  /** DuckDB holds some ten times this many rows, and as many of a thousand columns as of ten. */
+  /** DuckDB holds some ten times this many rows, however many or long their values are. */
   private int flushedRows(int most) {
-    return Math.max(1, Math.min(most, FLUSHED_VALUES / new DataType.Struct(columns).leaves()));
+    long byValues = FLUSHED_VALUES / new DataType.Struct(columns).leaves();
+    long byBytes = (long) most * USUAL_ROW_BYTES / Math.max(USUAL_ROW_BYTES, length.bytes());
+    return (int) Math.max(1, Math.min(byValues, byBytes));
   }
 
   private Overrides flushingAt(int mostRows) {

@@ -1,5 +1,7 @@
 package dev.lading.warehouse.duckdb;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.lading.engine.DuckTypes;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
@@ -163,12 +165,9 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
   @Override
   public String shapedLike(String query) {
     try {
-      return "("
-          + String.join(
-              ", ",
-              session.query(
-                  "DESCRIBE " + query, row -> Sql.name(row.getString(1)) + " " + row.getString(2)))
-          + ")";
+      return session.describe(query).stream()
+          .map(column -> Sql.name(column.name()) + " " + column.type())
+          .collect(joining(", ", "(", ")"));
     } catch (StatementException e) {
       throw failure("describe the rows", e);
     }
