@@ -5,12 +5,28 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Reads enough of a batch's files to guess its types. */
-final class Samples {
+public final class Samples {
   private static final int MOST_RECORDS = 1000;
   private static final int FEWEST_RECORDS = 100;
   private static final int VALUES = 20_000;
 
+  /** What the evidence of one field of one file takes of the heap. */
+  private static final int FIELD_BYTES = 700;
+
+  private static final long MOST_EVIDENCE_BYTES =
+      Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 4);
+
+  private static final int FEW_FILES = 20;
+
   private Samples() {}
+
+  /** For how many of some files a batch has room, if all are as wide as the first. */
+  public static int fitting(List<Source> sources) {
+    Survey first = sources.size() > FEW_FILES ? of(sources.get(0), 1).value() : null;
+    return first == null
+        ? sources.size()
+        : (int) Math.max(FEW_FILES, MOST_EVIDENCE_BYTES / FIELD_BYTES / first.evidence().size());
+  }
 
   /** Samples until there are enough values; of the other files, only whether they have records. */
   static List<Outcome<Survey>> of(List<Source> sources) {

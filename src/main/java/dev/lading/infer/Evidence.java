@@ -153,6 +153,11 @@ public final class Evidence {
     return List.copyOf(fields.keySet());
   }
 
+  /** How many nodes the tree has. */
+  public long size() {
+    return 1 + (elements == null ? 0 : elements.size()) + fields.values().stream().mapToLong(Evidence::size).sum();
+  }
+
   /** The node of a field, or an empty one. */
   public Evidence field(String name) {
     Evidence field = fields.get(name);

@@ -2,7 +2,9 @@ package dev.lading.load;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.lading.engine.Samples;
 import dev.lading.engine.Scratch;
+import dev.lading.engine.Source;
 import dev.lading.engine.SourceOpener;
 import dev.lading.engine.Workers;
 import dev.lading.error.Fault;
@@ -61,7 +63,10 @@ final class BatchRun {
    */
   List<Lot> load() {
     try {
-      commit();
+      List<Lot> parts = commit();
+      if (!parts.isEmpty()) {
+        return parts;
+      }
     } catch (Reading.DoubtException e) {
       return withoutChangedFiles().orElseThrow(() -> e);
     } catch (Manifest.HoldUpException e) {
@@ -96,7 +101,8 @@ final class BatchRun {
     return List.of();
   }
 
-  private void commit() {
+  /** Returns the lot's parts instead, if its files are too many for their width. */
+  private List<Lot> commit() {
     Definition definition = destination.definition;
     // A reload takes its files whatever the ledger says of them.
     List<Arrival> doubtful = context.request().origin().reloads() ? List.of() : lot.files();
@@ -107,10 +113,16 @@ final class BatchRun {
     Intake intake = new Intake(reading, opener, history, archive, definition, lot);
     try {
       manifest.judged(Workers.map(lot.files(), intake::judge));
+      List<Source> sources = manifest.accepted().stream().map(Accepted::source).toList();
+      int fitting = lot.isIndivisible() ? sources.size() : Samples.fitting(sources);
+      if (fitting < sources.size()) {
+        return lot.inPartsOf(fitting);
+      }
       if (!manifest.verdicts().stream().allMatch(Intake.Duplicate.class::isInstance)) {
         new BatchCommit(context, destination, lot, manifest, tally, scratch)
             .run(history.sequence(), opener.charset());
       }
+      return List.of();
     } catch (RuntimeException e) {
       // A failure may quote what was read.
       if (!manifest.isCommitted()) {

@@ -2,6 +2,7 @@ package dev.lading.load;
 
 import dev.lading.project.WriteStrategy;
 import dev.lading.storage.StoredFile;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,15 @@ import org.jspecify.annotations.Nullable;
 record Lot(List<Arrival> files, WriteStrategy strategy, boolean grouped, @Nullable String refusal) {
   Lot withFiles(List<Arrival> others) {
     return new Lot(others, strategy, grouped, refusal);
+  }
+
+  /** In their order, with at most so many files each. */
+  List<Lot> inPartsOf(int most) {
+    List<Lot> parts = new ArrayList<>();
+    for (int from = 0; from < files.size(); from += most) {
+      parts.add(withFiles(files.subList(from, Math.min(from + most, files.size()))));
+    }
+    return parts;
   }
 
   List<StoredFile> storedFiles() {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Divides a table's files into as few commits as give the same table as one for each file. */
 final class Lots {
-  private static final int MOST_FILES = 20_000;
+  private static final int MOST_FILES = 5_000;
   private static final long MOST_BYTES = 8L << 30;
 
   /** About how much a compressed file grows in the scratch folder. */
