@@ -198,12 +198,20 @@ final class Cases {
               "transform",
               "A task, 10 million rows to 10 million",
               "SELECT id, customer, upper(product) AS product, amount * 2 AS gross, day FROM shop.orders",
-              Long.MAX_VALUE),
+              Long.MAX_VALUE,
+              ORDERS),
           new TransformCase(
               "aggregate",
               "A task, 10 million rows to 500,000",
               "SELECT customer, count(*) AS orders, sum(amount) AS spent, max(day) AS latest FROM shop.orders GROUP BY customer",
-              500_000),
+              500_000,
+              ORDERS),
+          new TransformCase(
+              "transform-long",
+              "A task, 20,000 rows of 10 KB",
+              "FROM shop.articles",
+              Long.MAX_VALUE,
+              ARTICLES),
           new TaskUpsertCase("transform-upsert"),
           new ExportCase(
               "export",
@@ -229,7 +237,7 @@ final class Cases {
               "format: parquet",
               "FORMAT parquet",
               ORDERS,
-              "FROM shop.orders WHERE id % 2 = 0 UNION ALL FROM shop.orders WHERE id % 2 = 1"),
+              "FROM shop.orders WHERE day < '2024-07-01' UNION ALL FROM shop.orders WHERE day >= '2024-07-01'"),
           new ExportCase(
               "export-long",
               "A task, 20,000 rows of 10 KB to Parquet",

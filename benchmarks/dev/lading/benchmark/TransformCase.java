@@ -1,7 +1,8 @@
 package dev.lading.benchmark;
 
-/** A task on a table of 10 million orders, against its bare SQL. */
-record TransformCase(String name, String title, String query, long mostRows) implements Case {
+/** A task on a table, against its bare SQL. */
+record TransformCase(String name, String title, String query, long mostRows, Stock stock)
+    implements Case {
   @Override
   public String against() {
     return "Its SQL on DuckDB";
@@ -9,19 +10,19 @@ record TransformCase(String name, String title, String query, long mostRows) imp
 
   @Override
   public Contender baseline(Site site) throws Exception {
-    Stock.ORDERS.layOut(site);
+    stock.layOut(site);
     return site.duckDb("CREATE TABLE shop.result AS " + query, "shop.result", rows());
   }
 
   @Override
   public Contender lading(Site site) throws Exception {
-    Stock.ORDERS.layOut(site);
+    stock.layOut(site);
     site.put("metadata/transform/shop/result.sql", query);
     return new Contender(
         site.lading("transform", "--name", "shop.result"), site.has("shop.result", rows()));
   }
 
   private long rows() {
-    return Math.min(mostRows, Stock.ORDERS.rows());
+    return Math.min(mostRows, stock.rows());
   }
 }

@@ -24,6 +24,7 @@ public record LongRows(int groupRows, int writers) {
   public static final int GROUP_ROWS = 122_880;
 
   private static final LongRows NONE = new LongRows(GROUP_ROWS, 0);
+  private static final int THREADS = Runtime.getRuntime().availableProcessors();
   private static final int VECTOR_ROWS = 2048;
   private static final long MOST_GROUP_BYTES = 256 << 20;
   private static final int LONG_ROW_BYTES = 512;
@@ -32,12 +33,16 @@ public record LongRows(int groupRows, int writers) {
 
   /** Judges a batch by its first records. */
   public static LongRows in(Plan plan) {
-    int threads = Runtime.getRuntime().availableProcessors();
-    return in(
-        plan.sources(),
-        plan.columns(),
-        Math.min(MOST_GROUP_BYTES, Session.memory() / 4 / threads),
-        threads);
+    return in(plan.sources(), plan.columns(), groupBytes(), THREADS);
+  }
+
+  /** Judges the result of a query. */
+  public static LongRows in(Forecast result, List<Column> columns) {
+    return of(result.rows(), result.rowBytes(), columns, groupBytes(), THREADS);
+  }
+
+  private static long groupBytes() {
+    return Math.min(MOST_GROUP_BYTES, Session.memory() / 4 / THREADS);
   }
 
   static LongRows in(List<Source> sources, List<Column> columns, long groupBytes, int threads) {
@@ -51,28 +56,32 @@ public record LongRows(int groupRows, int writers) {
       }
       Source first = sources.get(0);
       Sample sample = Sample.of(first);
-      double rowBytes = Math.max(sample.valueBytes, Long.BYTES * columns.size());
       double rows =
           first.layout() instanceof ParquetLayout parquet
               ? (double) parquet.rows(first.path()) * bytes / Files.size(first.path())
               : bytes / sample.characters;
-      int groupRows =
-          (int)
-              Math.min(
-                  GROUP_ROWS,
-                  VECTOR_ROWS * Math.max(1, (long) (groupBytes / rowBytes) / VECTOR_ROWS));
-      // Beside its group, a thread holds a block of the file for each column.
-      double writerBytes = groupRows * rowBytes + MemoryLimit.BLOCK_BYTES * columns.size();
-      int writers = (int) Math.max(1, Math.min(threads, 1.5 * groupBytes * threads / writerBytes));
-      // With less than a group for each thread, DuckDB would only copy the rows once more.
-      return rowBytes >= LONG_ROW_BYTES && rows > groupRows * (long) threads
-          ? new LongRows(groupRows, writers)
-          : NONE;
-
+      return of(rows, sample.valueBytes, columns, groupBytes, threads);
     } catch (IOException e) {
       // Loading meets the same fault, and names it.
       return NONE;
     }
+  }
+
+  private static LongRows of(
+      double rows, double valueBytes, List<Column> columns, long groupBytes, int threads) {
+    double rowBytes = Math.max(valueBytes, Long.BYTES * columns.size());
+    int groupRows =
+        (int)
+            Math.min(
+                GROUP_ROWS,
+                VECTOR_ROWS * Math.max(1, (long) (groupBytes / rowBytes) / VECTOR_ROWS));
+    // Beside its group, a thread holds a block of the file for each column.
+    double writerBytes = groupRows * rowBytes + MemoryLimit.BLOCK_BYTES * columns.size();
+    int writers = (int) Math.max(1, Math.min(threads, 1.5 * groupBytes * threads / writerBytes));
+    // With less than a group for each thread, DuckDB would only copy the rows once more.
+    return rowBytes >= LONG_ROW_BYTES && rows > groupRows * (long) threads
+        ? new LongRows(groupRows, writers)
+        : NONE;
   }
 
   /** Lets each thread write a group of its own as soon as it is full. */

@@ -155,7 +155,9 @@ public final class Evidence {
 
   /** How many nodes the tree has. */
   public long size() {
-    return 1 + (elements == null ? 0 : elements.size()) + fields.values().stream().mapToLong(Evidence::size).sum();
+    return 1
+        + (elements == null ? 0 : elements.size())
+        + fields.values().stream().mapToLong(Evidence::size).sum();
   }
 
   /** The node of a field, or an empty one. */

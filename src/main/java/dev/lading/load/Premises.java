@@ -6,6 +6,7 @@ import dev.lading.project.Project;
 import dev.lading.storage.Storage;
 import dev.lading.warehouse.Warehouse;
 import java.time.Instant;
+import java.util.List;
 
 /** What a run opens, lent to work other than a load: the project, its files and its warehouses. */
 public final class Premises {
@@ -44,7 +45,14 @@ public final class Premises {
     return new OwedAudits(context, context.project().area("replay"));
   }
 
-  /** It stays open until the work ends. In a dry run it only reads. */
+  /**
+   * Ends a piece of work that ran a user's statements, so that the next meets no setting of theirs.
+   */
+  public void forgetSettingsOf(String script) {
+    context.warehouses().forgetSettingsOf(List.of(script));
+  }
+
+  /** It stays open for this piece of work. In a dry run it only reads. */
   public Warehouse warehouse(Connection connection) {
     return context.warehouses().of(connection);
   }

@@ -1,6 +1,7 @@
 package dev.lading.load;
 
 import dev.lading.engine.Scratch;
+import dev.lading.project.Table;
 import dev.lading.report.FileReport.Outcome;
 import dev.lading.report.TableReport;
 import dev.lading.storage.Fence;
@@ -107,6 +108,13 @@ final class TableRun {
       return new BatchRun(
               context, destination, lot, ordered, tally, scratch, reading.apply(scratch))
           .load();
+    } finally {
+      definition.table().ifPresent(this::forgetSettingsOf);
     }
+  }
+
+  private void forgetSettingsOf(Table table) {
+    context.warehouses().forgetSettingsOf(table.presql());
+    context.warehouses().forgetSettingsOf(table.postsql());
   }
 }

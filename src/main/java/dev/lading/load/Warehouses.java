@@ -11,12 +11,18 @@ import dev.lading.warehouse.iceberg.IcebergWarehouse;
 import dev.lading.warehouse.postgres.PostgresBackend;
 import dev.lading.warehouse.snowflake.SnowflakeBackend;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The warehouses of one run. Each is opened when it is first needed, and once. */
+/** The warehouses of one run. Each is opened when it is first needed. */
 final class Warehouses implements AutoCloseable {
+  private static final Pattern SETTING =
+      Pattern.compile(
+          "(?is)(?:^|;)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+(?:SET|RESET|USE|PRAGMA|ALTER\\s+SESSION)\\b");
+
   private final Function<Connection, Warehouse> opener;
   private final Map<Place, Warehouse> open = new LinkedHashMap<>();
 
@@ -51,6 +57,16 @@ final class Warehouses implements AutoCloseable {
   Warehouse of(Connection connection) {
     return open.computeIfAbsent(
         new Place(connection.engine(), connection.options()), unused -> opener.apply(connection));
+  }
+
+  /**
+   * Follows a user's statements. If one may have changed its session, such as its time zone, later
+   * work gets a new one, and so gives what it would in a run of its own.
+   */
+  void forgetSettingsOf(List<String> statements) {
+    if (statements.stream().anyMatch(statement -> SETTING.matcher(statement).find())) {
+      close();
+    }
   }
 
   @Override

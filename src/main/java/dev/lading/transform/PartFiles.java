@@ -1,6 +1,6 @@
 package dev.lading.transform;
 
-import dev.lading.engine.RowLength;
+import dev.lading.engine.Forecast;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
@@ -56,7 +56,7 @@ record PartFiles(
     }
     List<String> keys = partition.stream().map(Sql::name).toList();
     String by = "PARTITION_BY (" + String.join(", ", keys) + ")";
-    return new Partitioning(session, scratch, columns, RowLength.of(session, rows), keys)
+    return new Partitioning(session, scratch, columns, Forecast.of(session, rows), keys)
         .writeResult(
             rows,
             share -> {

@@ -121,7 +121,11 @@ public final class Transforms {
       if (premises.request().dryRun()) {
         return run.rehearse(!afterLoad && place.after().isEmpty());
       }
-      return run.run(/* onlyIfDue= */ afterLoad);
+      try {
+        return run.run(/* onlyIfDue= */ afterLoad);
+      } finally {
+        premises.forgetSettingsOf(place.task().script());
+      }
     } catch (LadingException e) {
       return failed(place, e.fault(), e.getMessage());
     } catch (StatementException e) {

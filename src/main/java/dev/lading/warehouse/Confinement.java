@@ -1,8 +1,8 @@
 package dev.lading.warehouse;
 
+import dev.lading.engine.Forecast;
 import dev.lading.engine.MemoryLimit;
 import dev.lading.engine.Overrides;
-import dev.lading.engine.RowLength;
 import dev.lading.engine.Session;
 import dev.lading.engine.StatementException;
 import dev.lading.error.LadingException;
@@ -44,7 +44,7 @@ public final class Confinement {
    */
   public static long copying(
       Session session, String query, Path file, BiFunction<String, Path, String> statement) {
-    try (Overrides unused = RowLength.of(session, query).keepOrder(session)) {
+    try (Overrides unused = Forecast.of(session, query).keepOrder(session)) {
       session.memoryLimit().lowerOnceAheadOf(file);
       return restoring(
           session.memoryLimit(), () -> session.update(statement.apply(query, file), share -> {}));

@@ -3,9 +3,9 @@ package dev.lading.warehouse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.lading.engine.Forecast;
 import dev.lading.engine.LongRows;
 import dev.lading.engine.Overrides;
-import dev.lading.engine.RowLength;
 import dev.lading.engine.Scratch;
 import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
@@ -30,7 +30,7 @@ import java.util.function.Supplier;
  * @param keys expressions that tell the partitions apart
  */
 public record Partitioning(
-    Session session, Scratch scratch, List<Column> columns, RowLength length, List<String> keys) {
+    Session session, Scratch scratch, List<Column> columns, Forecast forecast, List<String> keys) {
   /** DuckDB keeps 100 files open. */
   private static final int BUCKETS = 64;
 
@@ -122,7 +122,7 @@ public record Partitioning(
   /** DuckDB holds some ten times this many rows, however many or long their values are. */
   private int flushedRows(int most) {
     long byValues = FLUSHED_VALUES / new DataType.Struct(columns).leaves();
-    long byBytes = (long) most * USUAL_ROW_BYTES / Math.max(USUAL_ROW_BYTES, length.bytes());
+    long byBytes = (long) most * USUAL_ROW_BYTES / Math.max(USUAL_ROW_BYTES, forecast.rowBytes());
     return (int) Math.max(1, Math.min(byValues, byBytes));
   }
 

@@ -6,31 +6,16 @@ import static dev.lading.transform.TaskContract.transform;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lading.cli.Cli;
-import dev.lading.load.Rig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FileSinkTest {
-  private static final String OVERWRITE = "writeStrategy: {type: OVERWRITE}";
-
-  @TempDir Path root;
-  private Rig rig;
-
-  @BeforeEach
-  void createRig() {
-    Map<String, String> options = Map.of("url", "jdbc:duckdb:" + root.resolve("duck.db"));
-    rig = new Rig(root, "d", Map.of("type", "jdbc", "options", options));
-  }
-
+class FileSinkTest extends TaskTest {
   @ParameterizedTest
   @CsvSource({
     "APPEND, csv, true, t.csv, 1 2 2 3",
@@ -56,18 +41,10 @@ class FileSinkTest {
 
   @Test
   void taskThatFailsAfterItHasAppendedToAFileAppendsOnce() throws IOException {
-    String keys = "sink: {format: csv, coalesce: true}, postsql: [\"FROM read_csv('%s')\"]";
-    task(rig, "t", keys.formatted(root.resolve("late.csv")), "SELECT 1 AS n");
-    assertThat(transform(rig, "t").exitStatus()).isNotZero();
-    Files.writeString(root.resolve("late.csv"), "a\n1\n");
-
-    succeed(rig, "t");
+    failAndRepeat("format: csv, coalesce: true", "SELECT 1 AS n");
     assertThat(root.resolve("datasets/d/t.csv")).hasContent("n\n1");
-    Files.delete(root.resolve("late.csv"));
-    assertThat(transform(rig, "t").exitStatus()).isNotZero();
-    Files.writeString(root.resolve("late.csv"), "a\n1\n");
-    succeed(rig, "t");
 
+    failAndRepeat("format: csv, coalesce: true", "SELECT 1 AS n");
     assertThat(root.resolve("datasets/d/t.csv")).hasContent("n\n1\n1");
     assertThat(root.resolve("datasets/d").toFile().list()).containsExactly("t.csv");
   }
@@ -109,14 +86,27 @@ class FileSinkTest {
 
   @Test
   void repeatOfAFailedAppendLeavesNoPartOfTheFirstAttempt() throws IOException {
-    String keys = "sink: {format: csv, partition: [k]}, postsql: [\"FROM read_csv('%s')\"]";
-    task(rig, "t", keys.formatted(root.resolve("late.csv")), "SELECT uuid() AS k, 1 AS n");
-    assertThat(transform(rig, "t").exitStatus()).isNotZero();
-    Files.writeString(root.resolve("late.csv"), "a\n1\n");
+    failAndRepeat("format: csv, partition: [k]", "SELECT uuid() AS k, 1 AS n");
+
+    assertThat(rig.rows("SELECT n FROM '" + root + "/datasets/d/t/*/*.csv'")).containsExactly("1");
+  }
+
+  @Test
+  void manyLongRowsKeepTheirOrderInOneFile() {
+    task(
+        rig,
+        "t",
+        "sink: {format: parquet, coalesce: true}",
+        "SELECT range AS id, repeat('x', 3000) AS body FROM range(20000)");
 
     succeed(rig, "t");
 
-    assertThat(rig.rows("SELECT n FROM '" + root + "/datasets/d/t/*/*.csv'")).containsExactly("1");
+    assertThat(
+            rig.rows(
+                "SELECT count(*), bool_and(id = file_row_number) FROM '"
+                    + root
+                    + "/datasets/d/t.parquet'"))
+        .containsExactly("20000,true");
   }
 
   @Test
@@ -244,6 +234,16 @@ class FileSinkTest {
     assertThat(result.out()).contains("late");
     assertThat(rig.rows("SELECT n FROM '" + root + "/datasets/d/**/*.csv'"))
         .containsExactly("0", "1");
+  }
+
+  /** The first attempt fails once its files are written. */
+  private void failAndRepeat(String sink, String query) throws IOException {
+    Path late = root.resolve("late.csv");
+    task(rig, "t", "sink: {%s}, postsql: [\"FROM read_csv('%s')\"]".formatted(sink, late), query);
+    assertThat(transform(rig, "t").exitStatus()).isNotZero();
+    Files.writeString(late, "a\n1\n");
+    succeed(rig, "t");
+    Files.delete(late);
   }
 
   private Cli.Result appendToParquet(String value) {

@@ -14,30 +14,17 @@ import dev.lading.resource.RunSummary;
 import dev.lading.workbook.Books;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class TransformTest {
-  private static final String OVERWRITE = "writeStrategy: {type: OVERWRITE}";
-
-  @TempDir Path root;
-  private Rig rig;
-
-  @BeforeEach
-  void createRig() {
-    Map<String, String> options = Map.of("url", "jdbc:duckdb:" + root.resolve("duck.db"));
-    rig = new Rig(root, "d", Map.of("type", "jdbc", "options", options));
-  }
-
+class TransformTest extends TaskTest {
   @Test
   void aWorkbookAndSqlBecomeRows() throws IOException {
     Books.write(
@@ -279,6 +266,18 @@ class TransformTest {
 
     assertThat(result.exitStatus()).isEqualTo(2);
     assertThat(rig.rows("FROM @first, @tagged")).containsExactly("1,2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "-- for the day\n", "SELECT 1; /* ; */ "})
+  void settingOfATaskEndsWithIt(String before) {
+    String day = "SELECT (TIMESTAMPTZ '2024-01-01 20:00:00+00')::DATE AS day";
+    task(rig, "a", "", before + "SET TimeZone = 'Asia/Tokyo';\n" + day);
+    task(rig, "b", "", day + " FROM d.a");
+
+    succeed(rig, "b", "--recursive");
+
+    assertThat(rig.rows("FROM @a, @b")).containsExactly("2024-01-02,2024-01-01");
   }
 
   @Test

@@ -1,6 +1,6 @@
 package dev.lading.warehouse.iceberg;
 
-import dev.lading.engine.RowLength;
+import dev.lading.engine.Forecast;
 import dev.lading.warehouse.Confinement;
 import dev.lading.warehouse.Partitioning;
 import java.util.List;
@@ -29,7 +29,7 @@ record Arrangement(ParquetWriter writer, List<String> order) {
             writer.session(),
             writer.scratch(),
             IcebergTypes.columns(writer.schema().asStruct()),
-            RowLength.UNKNOWN,
+            Forecast.NONE,
             new Partitions(writer.schema(), writer.spec()).values());
     return partitioning
         .write(

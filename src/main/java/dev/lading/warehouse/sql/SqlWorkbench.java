@@ -1,12 +1,17 @@
 package dev.lading.warehouse.sql;
 
+import dev.lading.engine.Forecast;
+import dev.lading.engine.LongRows;
+import dev.lading.engine.Overrides;
 import dev.lading.engine.Scratch;
+import dev.lading.engine.Session;
 import dev.lading.engine.StatementException;
 import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.AuditRows;
 import dev.lading.warehouse.Extract;
 import dev.lading.warehouse.Retries;
+import dev.lading.warehouse.Target;
 import dev.lading.warehouse.Workbench;
 import java.util.List;
 import java.util.Optional;
@@ -43,12 +48,17 @@ record SqlWorkbench(Backend backend, String auditSchema, Errors errors) implemen
   @Override
   public Optional<Filled> fill(Selection selection) {
     List<Column> columns = describe(selection.table(), selection.query());
-    return Optional.of(
-        SqlLoad.fill(
-            backend,
-            auditSchema,
-            selection.target().apply(columns),
-            new TaskQuery(selection.query(), mayReadTarget(selection))));
+    Target target = selection.target().apply(columns);
+    TaskQuery query = new TaskQuery(selection.query(), mayReadTarget(selection));
+    if (!isLocal() || !target.onlyInserts()) {
+      return Optional.of(SqlLoad.fill(backend, auditSchema, target, query));
+    }
+    Session session = backend.session();
+    LongRows rows = LongRows.in(Forecast.of(session, "FROM " + query.relation()), columns);
+    try (Overrides unused = rows.giveUpOrder(session)) {
+      return Optional.of(
+          SqlLoad.fill(backend, auditSchema, target.withGroupRows(rows.groupRows()), query));
+    }
   }
 
   /** A view or a function may lead to the target, where a table cannot. */

@@ -1,6 +1,7 @@
 package dev.lading.warehouse.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.lading.engine.LongRows;
 import dev.lading.engine.Rejects;
@@ -52,6 +53,19 @@ class RowGroupsTest {
     assertThat(counted.rows()).containsExactly(List.of("40960"));
     assertThat(groups("small")).containsExactly("10");
     assertThat(groups("usual")).containsExactly("1");
+  }
+
+  @Test
+  void taskWithManyLongRowsWritesSmallGroups() {
+    assumeThat(Runtime.getRuntime().availableProcessors()).isLessThanOrEqualTo(4);
+    rig.write(
+        "metadata/transform/d/long.sql",
+        "SELECT range AS id, repeat('x', 4000) AS body FROM range(280000)");
+
+    assertThat(rig.cli("transform", "--name", "d.long").exitStatus()).isZero();
+
+    assertThat(rig.rows("SELECT count(DISTINCT id) FROM @long")).containsExactly("280000");
+    assertThat(Integer.parseInt(groups("long").get(0))).isGreaterThan(3);
   }
 
   @Test

@@ -1,0 +1,85 @@
+package dev.lading.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ForecastTest {
+  private Session session;
+
+  @BeforeEach
+  void open(@TempDir Path scratch) {
+    session = Session.open("", false, scratch, ZoneOffset.UTC);
+  }
+
+  @AfterEach
+  void close() {
+    session.close();
+  }
+
+  @Test
+  void measuresAllColumnsOfTheFirstRowsAlone() {
+    String part =
+        "SELECT repeat('é', 500) AS a, NULL AS b, [range % 2, 2] AS c FROM range(1::BIGINT << 50)";
+
+    assertThat(Forecast.of(session, part, 60_000)).isEqualTo(new Forecast(1L << 50, 1006, false));
+    assertThat(Forecast.of(session, part + " UNION ALL " + part, 60_000))
+        .isEqualTo(new Forecast(2L << 50, 1006, true));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "FROM range(10)",
+        "FROM missing",
+        "SELECT max(range) FROM range(1000000)",
+        "FROM range(1000000) ORDER BY hash(range)",
+        "FROM range(1000000) LIMIT 500000",
+        "SELECT row_number() OVER () FROM range(1000000)"
+      })
+  void queryThatIsSmallOrLooksAtSeveralRowsHasNone(String query) {
+    assertThat(Forecast.of(session, query)).isEqualTo(Forecast.NONE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "FROM range(1::BIGINT << 50) WHERE hash(range) = 1",
+        "SELECT error('no') FROM range(1000000)",
+        "SELECT nextval('numbers') FROM range(1000000)"
+      })
+  void queryThatGivesNoRowsAtOnceLeavesNoTrace(String query) {
+    session.execute("CREATE SEQUENCE numbers");
+
+    Forecast forecast = Forecast.of(session, query);
+
+    assertThat(forecast.rows()).isPositive();
+    assertThat(forecast.rowBytes()).isZero();
+    assertThat(session.count("SELECT nextval('numbers')")).isOne();
+    assertThat(session.count("SELECT current_setting('max_execution_time')")).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "9000000, 2047, false, 3",
+    "20000, 2048, false, 1",
+    "20000, 50, true, 3",
+    "9000000, 50, true, 1"
+  })
+  void longRowsAndLargeUnionsKeepTheirOrderOnOneThread(
+      long rows, long bytes, boolean unites, long threads) {
+    session.execute("SET threads = 3");
+
+    try (Overrides unused = new Forecast(rows, bytes, unites).keepOrder(session)) {
+      assertThat(session.count("SELECT current_setting('threads')")).isEqualTo(threads);
+    }
+  }
+}
