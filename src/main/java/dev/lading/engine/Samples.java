@@ -1,8 +1,11 @@
 package dev.lading.engine;
 
 import dev.lading.engine.Jobs.Outcome;
+import dev.lading.infer.Evidence;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Reads enough of a batch's files to guess its types. */
 public final class Samples {
@@ -17,6 +20,8 @@ public final class Samples {
       Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 4);
 
   private static final int FEW_FILES = 20;
+
+  private record Kind(Layout layout, List<String> names) {}
 
   private Samples() {}
 
@@ -40,9 +45,36 @@ public final class Samples {
       values += survey == null ? 0 : survey.records() * survey.evidence().names().size();
       samples.add(sample);
     }
-    samples.addAll(
-        Workers.map(sources.subList(samples.size(), sources.size()), source -> of(source, 1)));
+    int room = fitting(sources);
+    Map<Kind, Evidence> kinds = new HashMap<>();
+    while (samples.size() < sources.size()) {
+      int from = samples.size();
+      List<Source> next = sources.subList(from, Math.min(from + room, sources.size()));
+      for (Outcome<Survey> sample : Workers.map(next, source -> of(source, 1))) {
+        samples.add(samples.size() < room ? sample : shared(sample, kinds));
+      }
+    }
     return samples;
+  }
+
+  /**
+   * Where a batch has more files than fit, as a reload may, the first record of one stands for
+   * those of its kind. It is only a guess, which the load proves.
+   */
+  private static Outcome<Survey> shared(Outcome<Survey> sample, Map<Kind, Evidence> kinds) {
+    Survey own = sample.value();
+    if (own == null || own.complete()) {
+      return sample;
+    }
+    Kind kind = new Kind(own.source().layout(), own.evidence().names());
+    Evidence evidence = kinds.computeIfAbsent(kind, unused -> own.evidence());
+    if (!evidence.hasFieldsOf(own.evidence())) {
+      return sample;
+    }
+    return new Outcome<>(
+        sample.file(),
+        new Survey(own.source(), evidence, own.records(), own.damaged(), false, null),
+        null);
   }
 
   private static Outcome<Survey> of(Source source, int records) {

@@ -27,6 +27,13 @@ public final class Sql {
     return "'" + text.replace("'", "''") + "'";
   }
 
+  /**
+   * A query for all of a relation's columns as text, in one collation so that they can be joined.
+   */
+  public static String spelled(String relation) {
+    return "SELECT COLUMNS(*)::VARCHAR COLLATE C FROM " + relation;
+  }
+
   public static String texts(Collection<?> items) {
     return items.stream().map(item -> text(item.toString())).collect(joining(", "));
   }

@@ -153,6 +153,15 @@ public final class Evidence {
     return List.copyOf(fields.keySet());
   }
 
+  /** Whether both trees have the same fields at every depth. */
+  public boolean hasFieldsOf(Evidence other) {
+    return fields.keySet().equals(other.fields.keySet())
+        && fields.keySet().stream().allMatch(name -> field(name).hasFieldsOf(other.field(name)))
+        && (elements == null
+            ? other.elements == null
+            : other.elements != null && elements.hasFieldsOf(other.elements));
+  }
+
   /** How many nodes the tree has. */
   public long size() {
     return 1

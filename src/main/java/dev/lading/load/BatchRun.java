@@ -89,7 +89,7 @@ final class BatchRun {
         throw e;
       }
       // The warehouse does not say in which file the value is that it will not take.
-      if (lot.files().size() > 1 && !lot.isIndivisible()) {
+      if (lot.files().size() > 1 && !lot.needsOneCommit()) {
         return split(lot.files().size() / 2);
       }
       giveUp(e.getMessage(), List.of());
@@ -114,7 +114,7 @@ final class BatchRun {
     try {
       manifest.judged(Workers.map(lot.files(), intake::judge));
       List<Source> sources = manifest.accepted().stream().map(Accepted::source).toList();
-      int fitting = lot.isIndivisible() ? sources.size() : Samples.fitting(sources);
+      int fitting = lot.needsOneCommit() ? sources.size() : Samples.fitting(sources);
       if (fitting < sources.size()) {
         return lot.inPartsOf(fitting);
       }

@@ -25,6 +25,7 @@ final class Lots {
   private final long mostBytes;
   private final WriteStrategy declared;
   private final boolean reloads;
+  private final boolean hasHooks;
   private final @Nullable Adaptive adaptive;
 
   Lots(Context context, Definition definition, long mostBytes) {
@@ -32,6 +33,15 @@ final class Lots {
     this.definition = definition;
     this.settings = context.project().settings();
     this.reloads = context.request().origin().reloads();
+    this.hasHooks =
+        definition
+            .table()
+            .filter(
+                table ->
+                    !(table.presql().isEmpty()
+                        && table.postsql().isEmpty()
+                        && table.expectations().isEmpty()))
+            .isPresent();
     this.declared = definition.strategy();
     this.adaptive =
         declared.types().isEmpty()
@@ -50,7 +60,8 @@ final class Lots {
 
   List<Lot> of(List<Arrival> files) {
     if (reloads) {
-      return List.of(new Lot(files, declared.withType(WriteStrategy.Type.OVERWRITE), true, null));
+      return List.of(
+          new Lot(files, declared.withType(WriteStrategy.Type.OVERWRITE), true, hasHooks, null));
     }
     List<Lot> lots = new ArrayList<>();
     long bytes = 0;
@@ -75,19 +86,19 @@ final class Lots {
   private Lot alone(Arrival arrival) {
     List<Arrival> files = List.of(arrival);
     if (Replays.isReplay(arrival.name())) {
-      return new Lot(files, Replays.strategy(replayed()), false, null);
+      return new Lot(files, Replays.strategy(replayed()), false, hasHooks, null);
     }
     if (adaptive == null) {
-      return new Lot(files, declared, settings.grouped(), null);
+      return new Lot(files, declared, settings.grouped(), hasHooks, null);
     }
     List<WriteStrategy.Type> holding = adaptive.holdingFor(arrival);
     if (holding.size() == 1) {
-      return new Lot(files, declared.withType(holding.get(0)), settings.grouped(), null);
+      return new Lot(files, declared.withType(holding.get(0)), settings.grouped(), hasHooks, null);
     }
     String refusal =
         "exactly one condition of writeStrategy.types must hold for it, but %s. Rename the file, or change the conditions"
             .formatted(holding.isEmpty() ? "none does" : "those of " + holding + " do");
-    return new Lot(files, declared, false, refusal);
+    return new Lot(files, declared, false, hasHooks, refusal);
   }
 
   /** A replay file's name does not say which strategy its rows' file had. */
@@ -107,7 +118,7 @@ final class Lots {
     if (lot.grouped() && count >= settings.groupedMax()) {
       return false;
     }
-    return lot.isIndivisible()
+    return lot.needsOneCommit()
         || (count < MOST_FILES && bytes <= mostBytes && (lot.grouped() || mayShareCommit(lot)));
   }
 

@@ -199,9 +199,17 @@ record Reload(Context context, Domain domain, Table table) {
   }
 
   private boolean startsWith(StoredFile file, LedgerEntry entry) {
-    try (Scratch scratch = context.scratch().part()) {
-      Path content = context.storage().fetch(file, scratch.sealed().folder());
-      return Hashes.of(content, entry.size()).equals(entry.hash());
+    if (!Locations.isUrl(file.path())) {
+      // It is read in place, and a folder for each file would double the time of small ones.
+      return startsWith(file, entry, context.scratch());
     }
+    try (Scratch scratch = context.scratch().part()) {
+      return startsWith(file, entry, scratch);
+    }
+  }
+
+  private boolean startsWith(StoredFile file, LedgerEntry entry, Scratch scratch) {
+    Path content = context.storage().fetch(file, scratch.sealed().folder());
+    return Hashes.of(content, entry.size()).equals(entry.hash());
   }
 }

@@ -55,7 +55,7 @@ final class TableRun {
   private void load(Lot lot, boolean ordered) {
     Lot ready = lot.withFiles(ready(lot, ordered));
     if (!ready.files().isEmpty()) {
-      Retries.withBackoff(() -> attempt(ready, ordered)).forEach(part -> load(part, ordered));
+      attemptWithRetries(ready, ordered).forEach(part -> load(part, ordered));
     }
     // Only now, or a waiting file would hold up those before it.
     for (Arrival arrival :
@@ -85,6 +85,15 @@ final class TableRun {
     return ready;
   }
 
+  /** The retries share a session, which knows what a failed attempt has taught it. */
+  private List<Lot> attemptWithRetries(Lot lot, boolean ordered) {
+    try {
+      return Retries.withBackoff(() -> attempt(lot, ordered));
+    } finally {
+      definition.table().ifPresent(this::forgetSettingsOf);
+    }
+  }
+
   private List<Lot> attempt(Lot lot, boolean ordered) {
     Storage storage = context.storage();
     Fence fence = Links.fence(context.project(), consignment.domain());
@@ -108,8 +117,6 @@ final class TableRun {
       return new BatchRun(
               context, destination, lot, ordered, tally, scratch, reading.apply(scratch))
           .load();
-    } finally {
-      definition.table().ifPresent(this::forgetSettingsOf);
     }
   }
 

@@ -23,8 +23,8 @@ public final class DuckDbQuery {
 
   public static void send(Session session, String sql, ResultSink sink) {
     String packed =
-        "SELECT strlen(COLUMNS(*)), encode(concat(*COLUMNS(*))) FROM (SELECT COLUMNS(*)::VARCHAR FROM query(%s))"
-            .formatted(Sql.text(sql));
+        "SELECT strlen(COLUMNS(*)), encode(concat(*COLUMNS(*))) FROM (%s)"
+            .formatted(Sql.spelled("query(" + Sql.text(sql) + ")"));
     try {
       session.stream(packed, result -> unpack(result, sink));
     } catch (StatementException e) {

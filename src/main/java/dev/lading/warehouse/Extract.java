@@ -60,7 +60,7 @@ public record Extract(String numbered, List<Column> columns, long count) {
 
   /** A user's query on DuckDB, with types that a file keeps exactly. */
   public static String exact(Session session, String query) {
-    String all = "SELECT * FROM " + Workbench.Selection.relation(query);
+    String all = Pivots.settled(session, "SELECT * FROM " + Workbench.Selection.relation(query));
     return session.describe(all).stream()
         .map(
             each ->

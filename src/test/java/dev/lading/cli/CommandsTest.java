@@ -69,7 +69,11 @@ class CommandsTest {
     cli.run("autoload");
 
     assertThat(
-            cli.run("query", "--format", "csv", "SELECT 'é😀' AS a, NULL AS b, chr(0) AS c, 7 AS d")
+            cli.run(
+                    "query",
+                    "--format",
+                    "csv",
+                    "SELECT 'é😀' COLLATE nocase AS a, NULL AS b, chr(0) COLLATE noaccent AS c, 7 AS d")
                 .out())
         .isEqualTo("a,b,c,d\né😀,,\0,7\n");
   }

@@ -67,6 +67,21 @@ class ForecastTest {
     assertThat(session.count("SELECT current_setting('max_execution_time')")).isZero();
   }
 
+  @Test
+  void seededNumbersAndOpenTransactionsAreLeftAlone() {
+    String draw = "SELECT (random() * 1e9)::BIGINT FROM range(20000)";
+    session.count("SELECT count(setseed(0.5))");
+    long first = session.count(draw);
+    session.count("SELECT count(setseed(0.5))");
+    Forecast.of(session, draw);
+    assertThat(session.count(draw)).isEqualTo(first);
+
+    session.execute("BEGIN; CREATE TABLE kept AS FROM range(20000)");
+    Forecast.of(session, "FROM range(20000)");
+    session.execute("COMMIT");
+    assertThat(session.count("SELECT count(*) FROM kept")).isEqualTo(20_000);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "9000000, 2047, false, 3",

@@ -280,6 +280,20 @@ class TransformTest extends TaskTest {
     assertThat(rig.rows("FROM @a, @b")).containsExactly("2024-01-02,2024-01-01");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "writeStrategy: {type: UPSERT_BY_KEY, key: [g]}",
+        "sink: {format: csv}",
+        "sink: {format: csv, coalesce: true}"
+      })
+  void rowsOfAPivotThatListsNoValuesAreCounted(String keys) {
+    task(rig, "t", keys, "PIVOT (SELECT range % 3 AS k, range % 5 AS g FROM range(99)) ON k");
+
+    assertThat(transform(rig, "t").out()).contains("wrote 5 rows");
+  }
+
   @Test
   void refsChooseTheTableThatANameMeans() {
     rig.write(

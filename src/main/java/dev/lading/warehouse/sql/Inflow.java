@@ -12,6 +12,7 @@ import dev.lading.schema.TableName;
 import dev.lading.warehouse.Confinement;
 import dev.lading.warehouse.Local;
 import dev.lading.warehouse.Originals;
+import dev.lading.warehouse.Pivots;
 import dev.lading.warehouse.Recipe;
 import dev.lading.warehouse.TableLoad;
 import dev.lading.warehouse.Target;
@@ -108,7 +109,7 @@ final class Inflow {
       return;
     }
     TableName waiting = newStage(stored);
-    if (backend.mode() == Backend.Mode.EXCLUSIVE && !backend.rehearses()) {
+    if (runsLocally()) {
       stageLocally(waiting, rows);
     } else {
       fill(waiting, rows);
@@ -117,12 +118,25 @@ final class Inflow {
   }
 
   private void fill(TableName table, String rows) {
-    added = backend.run(new Step(Step.Kind.ADDS, dialect.filling(table, stored, rows), RUNNING));
+    added = backend.run(new Step(Step.Kind.ADDS, filling(table, rows), RUNNING));
+  }
+
+  private String filling(TableName table, String rows) {
+    try {
+      return dialect.filling(
+          table, stored, runsLocally() ? Pivots.settled(backend.session(), rows) : rows);
+    } catch (StatementException e) {
+      throw backend.failure(RUNNING, e);
+    }
+  }
+
+  private boolean runsLocally() {
+    return backend.mode() == Backend.Mode.EXCLUSIVE && !backend.rehearses();
   }
 
   private void stageLocally(TableName waiting, String rows) {
     Session session = backend.session();
-    String filling = dialect.filling(waiting, stored, rows);
+    String filling = filling(waiting, rows);
     String numbered =
         "SELECT *, %s AS %s FROM %s AS n(%s)"
             .formatted(
