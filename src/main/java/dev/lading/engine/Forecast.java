@@ -66,11 +66,10 @@ public record Forecast(long rows, long rowBytes, boolean unites) {
   }
 
   /**
-   * For a COPY to one file. To keep the order of their rows, several threads would each hold a
-   * whole row group, and together all of a union but its first part.
+   * Whether a COPY to one file should have one thread. To keep the order of their rows, several
+   * would each hold a whole row group, and together all of a union but its first part.
    */
-  public Overrides keepOrder(Session session) {
-    boolean holdsMuch = rowBytes >= HEAVY_ROW_BYTES || (unites && rows >= LARGE_UNION_ROWS);
-    return session.override(holdsMuch ? Map.of("threads", "1") : Map.of());
+  public boolean suitsOneThread() {
+    return rowBytes >= HEAVY_ROW_BYTES || (unites && rows >= LARGE_UNION_ROWS);
   }
 }

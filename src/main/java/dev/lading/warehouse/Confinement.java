@@ -7,6 +7,7 @@ import dev.lading.engine.Session;
 import dev.lading.engine.StatementException;
 import dev.lading.error.LadingException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
@@ -44,11 +45,14 @@ public final class Confinement {
    */
   public static long copying(
       Session session, String query, Path file, BiFunction<String, Path, String> statement) {
-    try (Overrides unused = Forecast.of(session, query).keepOrder(session)) {
-      session.memoryLimit().lowerOnceAheadOf(file);
-      return restoring(
-          session.memoryLimit(), () -> session.update(statement.apply(query, file), share -> {}));
+    Supplier<Long> copy = () -> session.update(statement.apply(query, file), share -> {});
+    if (Forecast.of(session, query).suitsOneThread()) {
+      try (Overrides unused = session.override(Map.of("threads", "1"))) {
+        return copy.get();
+      }
     }
+    session.memoryLimit().lowerOnceAheadOf(file);
+    return restoring(session.memoryLimit(), copy);
   }
 
   private static <T> T within(int rooms, Session session, Supplier<T> work) {

@@ -84,17 +84,12 @@ class ForecastTest {
 
   @ParameterizedTest
   @CsvSource({
-    "9000000, 2047, false, 3",
-    "20000, 2048, false, 1",
-    "20000, 50, true, 3",
-    "9000000, 50, true, 1"
+    "9000000, 2047, false, false",
+    "20000, 2048, false, true",
+    "20000, 50, true, false",
+    "9000000, 50, true, true"
   })
-  void longRowsAndLargeUnionsKeepTheirOrderOnOneThread(
-      long rows, long bytes, boolean unites, long threads) {
-    session.execute("SET threads = 3");
-
-    try (Overrides unused = new Forecast(rows, bytes, unites).keepOrder(session)) {
-      assertThat(session.count("SELECT current_setting('threads')")).isEqualTo(threads);
-    }
+  void longRowsAndLargeUnionsSuitOneThread(long rows, long bytes, boolean unites, boolean suits) {
+    assertThat(new Forecast(rows, bytes, unites).suitsOneThread()).isEqualTo(suits);
   }
 }
