@@ -36,12 +36,12 @@ public record Forecast(long rows, long rowBytes, boolean unites) {
       return NONE;
     }
     return plan.streams() && plan.rows() > FEW_ROWS
-        ? new Forecast(plan.rows(), rowBytes(session, query, mostMillis), plan.unites())
+        ? new Forecast(plan.rows(), measureRows(session, query, mostMillis), plan.unites())
         : NONE;
   }
 
   /** Begins the query in a transaction that can change no table and no sequence. */
-  private static long rowBytes(Session session, String query, int mostMillis) {
+  private static long measureRows(Session session, String query, int mostMillis) {
     if (DRAWS.matcher(query).find() || isInTransaction(session)) {
       return 0;
     }

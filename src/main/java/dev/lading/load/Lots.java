@@ -36,11 +36,7 @@ final class Lots {
     this.hasHooks =
         definition
             .table()
-            .filter(
-                table ->
-                    !(table.presql().isEmpty()
-                        && table.postsql().isEmpty()
-                        && table.expectations().isEmpty()))
+            .filter(table -> table.hasStatements() || !table.expectations().isEmpty())
             .isPresent();
     this.declared = definition.strategy();
     this.adaptive =
@@ -127,9 +123,8 @@ final class Lots {
     boolean local = !Locations.isUrl(lot.files().get(0).file().path());
     Table table = definition.table().orElse(null);
     if (table != null
-        && !(table.presql().isEmpty()
-            && table.postsql().isEmpty()
-            && table.expectations().stream().noneMatch(each -> each.failOnError() || local))) {
+        && (table.hasStatements()
+            || table.expectations().stream().anyMatch(each -> each.failOnError() || local))) {
       return false;
     }
     return switch (lot.strategy().type()) {

@@ -114,7 +114,7 @@ record Reload(Context context, Domain domain, Table table) {
     if (strategy.type() == WriteStrategy.Type.SCD2 || !strategy.types().isEmpty()) {
       return "its strategy depends on when each file was loaded";
     }
-    if (needed.size() > 1 && !(table.presql().isEmpty() && table.postsql().isEmpty())) {
+    if (needed.size() > 1 && table.hasStatements()) {
       return "its presql or postsql ran for each file";
     }
     if (strategy.type() != WriteStrategy.Type.APPEND && context.project().settings().grouped()) {

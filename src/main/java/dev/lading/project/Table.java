@@ -87,6 +87,11 @@ public record Table(
     return Records.with(this, "pattern", pattern);
   }
 
+  /** Whether it has a {@code presql} or a {@code postsql}. */
+  public boolean hasStatements() {
+    return !presql.isEmpty() || !postsql.isEmpty();
+  }
+
   public Table withMetadata(Metadata metadata) {
     return Records.with(this, "metadata", metadata);
   }
