@@ -38,7 +38,7 @@ public record LongRows(int groupRows, int writers) {
 
   /** Judges the result of a query. */
   public static LongRows in(Forecast result, List<Column> columns) {
-    return of(result.rows(), result.rowBytes(), columns, groupBytes(), THREADS);
+    return of((double) result.rows(), (double) result.rowBytes(), columns, groupBytes(), THREADS);
   }
 
   private static long groupBytes() {
