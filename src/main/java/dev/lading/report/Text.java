@@ -11,6 +11,7 @@ public final class Text {
 
   /** Spells out each character that could move the cursor, restyle a terminal or reorder a line. */
   public static String printable(String text) {
+    // A query may print millions of cells, nearly all of which need no copy.
     int index = 0;
     while (index < text.length() && isPrintable(text.charAt(index))) {
       index++;

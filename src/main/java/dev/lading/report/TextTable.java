@@ -8,6 +8,8 @@ import java.util.function.IntPredicate;
 /** Rows of printable text in aligned columns. */
 public final class TextTable {
   private static final String GAP = "  ";
+
+  /** Each character below it takes one cell, and so needs no lookup. */
   private static final int FIRST_ACCENT = 0x300;
 
   private final List<List<String>> rows = new ArrayList<>();

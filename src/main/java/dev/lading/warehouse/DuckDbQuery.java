@@ -26,35 +26,29 @@ public final class DuckDbQuery {
         "SELECT strlen(COLUMNS(*)), encode(concat(*COLUMNS(*))) FROM (%s)"
             .formatted(Sql.spelled("query(" + Sql.text(sql) + ")"));
     try {
-      session.stream(packed, result -> unpack(result, sink));
+      session.stream(
+          packed,
+          result ->
+              Results.send(
+                  result, result.getMetaData().getColumnCount() - 1, DuckDbQuery::unpack, sink));
     } catch (StatementException e) {
       if (e.getMessage().endsWith("Invalid result set")) {
-        // The driver loses the reason why a streamed query failed, and gives that of a profiled
-        // one.
+        // The driver loses the reason why a streamed query failed, but not a profiled one.
         session.execute("EXPLAIN ANALYZE " + packed);
       }
       throw e;
     }
   }
 
-  private static ResultSink unpack(ResultSet result, ResultSink sink) throws SQLException {
-    int bytesColumn = result.getMetaData().getColumnCount();
-    List<String> names = new ArrayList<>();
-    for (int column = 1; column < bytesColumn; column++) {
-      names.add(result.getMetaData().getColumnLabel(column));
+  private static List<@Nullable String> unpack(ResultSet row, int columns) throws SQLException {
+    byte[] bytes = row.getBytes(columns + 1);
+    List<@Nullable String> values = new ArrayList<>(columns);
+    int start = 0;
+    for (int column = 1; column <= columns; column++) {
+      int length = (int) row.getLong(column);
+      values.add(row.wasNull() ? null : new String(bytes, start, length, UTF_8));
+      start += length;
     }
-    sink.columns(names);
-    while (result.next()) {
-      byte[] bytes = result.getBytes(bytesColumn);
-      List<@Nullable String> values = new ArrayList<>(names.size());
-      int start = 0;
-      for (int column = 1; column < bytesColumn; column++) {
-        int length = (int) result.getLong(column);
-        values.add(result.wasNull() ? null : new String(bytes, start, length, UTF_8));
-        start += length;
-      }
-      sink.row(values);
-    }
-    return sink;
+    return values;
   }
 }

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 public record Hooks(List<String> presql, List<String> postsql, List<Check> checks) {
   public static final Hooks NONE = new Hooks(List.of(), List.of(), List.of());
 
+  public boolean hasStatements() {
+    return !presql.isEmpty() || !postsql.isEmpty();
+  }
+
   /**
    * An expectation, which holds when its query gives the single value 0.
    *

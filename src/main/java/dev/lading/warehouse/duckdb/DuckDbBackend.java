@@ -96,10 +96,7 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
   @Override
   public void prepareFor(Target target) {
     boolean leavesGaps =
-        !target.replaced().isEmpty()
-            || !target.hooks().presql().isEmpty()
-            || !target.hooks().postsql().isEmpty()
-            || !target.onlyInserts();
+        !target.replaced().isEmpty() || target.hooks().hasStatements() || !target.onlyInserts();
     session.memoryLimit().filling(target.columns());
     try {
       groups.prepare(target.groupRows(), leavesGaps);

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 /** Runs a table's hooks on DuckDB, since a catalog runs no SQL. */
 record UsersSql(Lake lake, Scratch scratch, Failures failures, Target target) {
   boolean changesRows() {
-    return !target.hooks().presql().isEmpty() || !target.hooks().postsql().isEmpty();
+    return target.hooks().hasStatements();
   }
 
   /**

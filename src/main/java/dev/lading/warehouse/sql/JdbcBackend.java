@@ -5,6 +5,7 @@ import dev.lading.error.LadingException;
 import dev.lading.warehouse.Hooks;
 import dev.lading.warehouse.Opening;
 import dev.lading.warehouse.ResultSink;
+import dev.lading.warehouse.Results;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -116,7 +117,7 @@ public abstract class JdbcBackend implements Backend {
       statement.setEscapeProcessing(false);
       if (statement.execute(sql)) {
         try (ResultSet result = statement.getResultSet()) {
-          send(result, sink);
+          Results.send(result, result.getMetaData().getColumnCount(), this::texts, sink);
         }
       }
     } catch (SQLException e) {
@@ -124,19 +125,12 @@ public abstract class JdbcBackend implements Backend {
     }
   }
 
-  private void send(ResultSet result, ResultSink sink) throws SQLException {
-    List<String> names = new ArrayList<>();
-    for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-      names.add(result.getMetaData().getColumnLabel(column));
+  private List<@Nullable String> texts(ResultSet row, int columns) throws SQLException {
+    List<@Nullable String> values = new ArrayList<>();
+    for (int column = 1; column <= columns; column++) {
+      values.add(text(row, column));
     }
-    sink.columns(names);
-    while (result.next()) {
-      List<@Nullable String> values = new ArrayList<>();
-      for (int column = 1; column <= names.size(); column++) {
-        values.add(text(result, column));
-      }
-      sink.row(values);
-    }
+    return values;
   }
 
   @Override
