@@ -24,6 +24,10 @@ import org.duckdb.DuckDBDriver;
 
 /** One connection to DuckDB in this process, sized for the machine or its container. */
 public final class Session implements AutoCloseable {
+  /** Has a column's values begin in a whole block. Smaller parts cannot be spilled. */
+  public static final Map<String, String> WHOLE_BLOCKS =
+      Map.of("initial_column_segment_size", Long.toString(MemoryLimit.BLOCK_BYTES));
+
   /** Keeping track of progress costs DuckDB a twentieth of a load, and only a terminal shows it. */
   private static final boolean WATCHED = Boolean.getBoolean("lading.terminal");
 
@@ -79,9 +83,7 @@ public final class Session implements AutoCloseable {
     settings.setProperty("enable_external_file_cache", "false");
     settings.setProperty("jdbc_stream_results", "true");
     try {
-      Session session =
-          new Session(
-              (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:" + file, settings));
+      Session session = start("jdbc:duckdb:" + file, settings);
       session.keepTimeIn(nameOf(zone));
       session.execute(
           "SET enable_progress_bar_print = false; SET enable_progress_bar = " + WATCHED);
@@ -90,6 +92,21 @@ public final class Session implements AutoCloseable {
       return session;
     } catch (SQLException e) {
       throw new StatementException(e);
+    }
+  }
+
+  private static Session start(String url, Properties settings) throws SQLException {
+    try {
+      return new Session((DuckDBConnection) new DuckDBDriver().connect(url, settings));
+    } catch (SQLException e) {
+      if (!new StatementException(e).isOutOfMemory()) {
+        throw e;
+      }
+      // A killed run may have left a large table's new column in the log.
+      settings.putAll(WHOLE_BLOCKS);
+      Session session = new Session((DuckDBConnection) new DuckDBDriver().connect(url, settings));
+      WHOLE_BLOCKS.keySet().forEach(name -> session.execute("RESET " + name));
+      return session;
     }
   }
 

@@ -6,6 +6,8 @@ import java.sql.SQLException;
 public final class StatementException extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final String OUT_OF_MEMORY = "Out of Memory";
+  private static final String COMMIT_OUT_OF_MEMORY =
+      "TransactionContext Error: Failed to commit: \\w+ \\w+ (?:allocate|pin) .*";
 
   StatementException(SQLException cause) {
     // The later lines quote the statement and the data, either of which may be private.
@@ -13,11 +15,17 @@ public final class StatementException extends RuntimeException {
   }
 
   private static String withWayOut(String line) {
-    return line.startsWith(OUT_OF_MEMORY) ? line + ". Give the run more memory." : line;
+    return line.startsWith(OUT_OF_MEMORY) || line.matches(COMMIT_OUT_OF_MEMORY)
+        ? line + ". Give the run more memory."
+        : line;
   }
 
   boolean isOutOfMemory() {
     return getMessage().startsWith(OUT_OF_MEMORY);
+  }
+
+  public boolean isCommitOutOfMemory() {
+    return getMessage().matches(COMMIT_OUT_OF_MEMORY);
   }
 
   /** Whether memory, or perhaps the disk, was too small. */

@@ -48,8 +48,8 @@ public final class Premises {
   /**
    * Ends a piece of work that ran a user's statements, so that the next meets no setting of theirs.
    */
-  public void forgetSettingsOf(String script) {
-    context.warehouses().forgetSettingsOf(List.of(script));
+  public void endWork(String script) {
+    context.warehouses().endWork(List.of(script));
   }
 
   /** It stays open for this piece of work. In a dry run it only reads. */

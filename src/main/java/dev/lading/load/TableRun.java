@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Loads one table's files, lot by lot. */
 final class TableRun {
@@ -90,7 +91,9 @@ final class TableRun {
     try {
       return Retries.withBackoff(() -> attempt(lot, ordered));
     } finally {
-      definition.table().ifPresent(this::forgetSettingsOf);
+      context
+          .warehouses()
+          .endWork(definition.table().map(TableRun::statementsOf).orElse(List.of()));
     }
   }
 
@@ -120,8 +123,7 @@ final class TableRun {
     }
   }
 
-  private void forgetSettingsOf(Table table) {
-    context.warehouses().forgetSettingsOf(table.presql());
-    context.warehouses().forgetSettingsOf(table.postsql());
+  private static List<String> statementsOf(Table table) {
+    return Stream.concat(table.presql().stream(), table.postsql().stream()).toList();
   }
 }

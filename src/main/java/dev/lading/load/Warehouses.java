@@ -60,11 +60,13 @@ final class Warehouses implements AutoCloseable {
   }
 
   /**
-   * Follows a user's statements. If one may have changed its session, such as its time zone, later
-   * work gets a new one, and so gives what it would in a run of its own.
+   * Follows a batch or a task, which ran these statements of a user's. If one may have changed its
+   * session, such as its time zone, later work gets a new one, and so gives what it would in a run
+   * of its own.
    */
-  void forgetSettingsOf(List<String> statements) {
-    if (statements.stream().anyMatch(statement -> SETTING.matcher(statement).find())) {
+  void endWork(List<String> statements) {
+    if (statements.stream().anyMatch(statement -> SETTING.matcher(statement).find())
+        || open.values().stream().anyMatch(Warehouse::awaitsClosing)) {
       close();
     }
   }

@@ -124,7 +124,7 @@ public final class Transforms {
       try {
         return run.run(/* onlyIfDue= */ afterLoad);
       } finally {
-        premises.forgetSettingsOf(place.task().script());
+        premises.endWork(place.task().script());
       }
     } catch (LadingException e) {
       return failed(place, e.fault(), e.getMessage());

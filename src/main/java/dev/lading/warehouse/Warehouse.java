@@ -82,6 +82,11 @@ public interface Warehouse extends AutoCloseable {
   /** Runs a user's query, with each value as text. */
   void query(String sql, ResultSink sink);
 
+  /** Whether it has work that only closing it finishes, and that later loads would add to. */
+  default boolean awaitsClosing() {
+    return false;
+  }
+
   @Override
   void close();
 }

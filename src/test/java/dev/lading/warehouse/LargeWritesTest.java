@@ -70,7 +70,7 @@ class LargeWritesTest {
   @ValueSource(
       strings = {
         "CREATE TABLE sales.t (id BIGINT PRIMARY KEY, seen BIGINT, body TEXT, other UUID NOT NULL DEFAULT uuid())",
-        "CREATE TABLE sales.t (id BIGINT, seen BIGINT, body TEXT, twice AS (seen * 2))",
+        "CREATE TABLE sales.t (id BIGINT, twice AS (seen * 2), seen BIGINT, body TEXT)",
         "CREATE TABLE sales.T (id BIGINT PRIMARY KEY, seen BIGINT, body TEXT); CREATE TABLE sales.child (id BIGINT REFERENCES sales.T)",
         "CREATE TABLE sales.t (id BIGINT, seen BIGINT, body TEXT); CREATE TABLE sales.child (id BIGINT);"
             + " CREATE TRIGGER gone AFTER DELETE ON sales.t FOR EACH STATEMENT DELETE FROM sales.child"

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 
 /** Comes between a run and its loads. */
-final class Meddling {
+public final class Meddling {
   private Meddling() {}
 
   static final class Death extends Error {
@@ -27,7 +27,7 @@ final class Meddling {
         });
   }
 
-  static UnaryOperator<Warehouse> atCommit(boolean committed, Runnable end) {
+  public static UnaryOperator<Warehouse> atCommit(boolean committed, Runnable end) {
     return eachLoad(load -> dying(load, committed, end));
   }
 

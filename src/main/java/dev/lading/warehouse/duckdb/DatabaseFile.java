@@ -2,6 +2,7 @@ package dev.lading.warehouse.duckdb;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.lading.engine.Session;
 import dev.lading.engine.StatementException;
 import dev.lading.engine.Workers;
 import dev.lading.error.LadingException;
@@ -16,6 +17,48 @@ import java.util.function.Supplier;
 /** A DuckDB file, which one process at a time can write. */
 record DatabaseFile(String name, Opening opening) {
   private static final int HEADER_BYTES = 3 * 4096;
+
+  Session open() {
+    if (opening.readOnly() && !Files.exists(Path.of(name))) {
+      return opening.newSession();
+    }
+    Session session = connect();
+    if (opening.readOnly() || !hasLog()) {
+      return session;
+    }
+    // What a killed run left in the log has been replayed, and would hold memory that loads need.
+    closeConfined(session);
+    return connect();
+  }
+
+  /** Ends a session, at which DuckDB writes out its log, in a fixed amount of memory if it can. */
+  void closeConfined(Session session) {
+    try {
+      try (session) {
+        session.memoryLimit().lower(1);
+      }
+      if (hasLog()) {
+        // That was too little. A new session replays the log, and has all the memory for it.
+        connect().close();
+      }
+    } catch (LadingException | StatementException e) {
+      // The log stays for whoever opens the file next.
+    }
+  }
+
+  private Session connect() {
+    return take(
+        () ->
+            Session.open(
+                name,
+                opening.readOnly(),
+                opening.scratch().folder(),
+                opening.settings().timezone()));
+  }
+
+  private boolean hasLog() {
+    return Path.of(name + ".wal").toFile().length() > 0;
+  }
 
   /** Opens the file in some way, and waits its turn if another process has it. */
   <T> T take(Supplier<T> open) {

@@ -28,7 +28,13 @@ import java.util.function.DoubleConsumer;
 import java.util.regex.Pattern;
 
 /** The database on which the engine itself runs, so that an upload is an insert. */
-record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, Errors errors)
+record DuckDbBackend(
+    DatabaseFile file,
+    Session session,
+    DuckDbDialect dialect,
+    RowGroups groups,
+    Checkpoints checkpoints,
+    Errors errors)
     implements Backend {
   /** A statement that may leave gaps. DuckDB drops an emptied row group without compacting. */
   private static final Pattern REMOVAL = Pattern.compile("(?i)\\bDELETE\\b(?!.* WHERE TRUE$)");
@@ -41,8 +47,7 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
   @Override
   public List<String> tables(String schema) {
     return session.query(
-        "SELECT table_name FROM duckdb_tables() WHERE database_name = %s AND lower(schema_name) = lower(%s)"
-            .formatted(Sql.text(dialect.database()), Sql.text(schema)),
+        "SELECT table_name FROM duckdb_tables() WHERE " + dialect.isIn(schema),
         row -> row.getString(1));
   }
 
@@ -74,23 +79,25 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
 
   /**
    * An update rewrites each row group that it touches, where a delete only marks the row. But
-   * foreign keys and triggers can tell the two apart, and no insert may fill a generated column.
+   * foreign keys and triggers can tell the two apart.
    */
   @Override
   public boolean prefersReinserting(TableName table) {
     String obstacles =
         """
         SELECT count(*) FROM (
-          SELECT database_name, schema_name, referenced_table FROM duckdb_constraints()
-          UNION ALL SELECT database_name, schema_name, table_name FROM duckdb_triggers()
-          UNION ALL SELECT database_name, schema_name, table_name FROM duckdb_tables()
-            WHERE contains(sql, ' GENERATED ALWAYS AS')
-        ) AS found(db, domain, name)
-        WHERE db = %s AND lower(domain) = lower(%s) AND lower(name) = lower(%s)""";
-    return session.count(
-            obstacles.formatted(
-                Sql.text(dialect.database()), Sql.text(table.schema()), Sql.text(table.table())))
-        == 0;
+          SELECT database_name, schema_name, table_name FROM duckdb_triggers()
+          UNION ALL SELECT database_name, schema_name, referenced_table FROM duckdb_constraints()
+        ) WHERE %s""";
+    return session.count(obstacles.formatted(dialect.isAbout(table))) == 0;
+  }
+
+  @Override
+  public List<String> storedColumns(TableName table) {
+    return session.query(
+        "SELECT column_name FROM duckdb_columns() WHERE %s AND NOT is_generated ORDER BY column_index"
+            .formatted(dialect.isAbout(table)),
+        row -> row.getString(1));
   }
 
   @Override
@@ -134,6 +141,15 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
   public void control(String command, String purpose) {
     try {
       session.update(command);
+    } catch (StatementException e) {
+      throw failure(purpose, e);
+    }
+  }
+
+  @Override
+  public void rewriteColumn(TableName table, String sql, String purpose) {
+    try {
+      new ColumnRewrites(session, dialect, checkpoints).run(table, sql);
     } catch (StatementException e) {
       throw failure(purpose, e);
     }
@@ -189,8 +205,17 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
   public void checkRights(String schema) {}
 
   @Override
+  public boolean awaitsClosing() {
+    return checkpoints.arePostponed();
+  }
+
+  @Override
   public void close() {
-    session.close();
+    if (awaitsClosing()) {
+      file.closeConfined(session);
+    } else {
+      session.close();
+    }
   }
 
   private static boolean breaksConstraint(StatementException failure) {
@@ -199,6 +224,9 @@ record DuckDbBackend(Session session, DuckDbDialect dialect, RowGroups groups, E
 
   @Override
   public LadingException failure(String purpose, StatementException cause) {
+    if (cause.isCommitOutOfMemory()) {
+      checkpoints.leaveToNextSession();
+    }
     Errors.Verdict verdict =
         cause.isEnvironmental()
             ? Errors.Verdict.OTHER

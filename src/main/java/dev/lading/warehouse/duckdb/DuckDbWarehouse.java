@@ -7,8 +7,6 @@ import dev.lading.warehouse.Warehouse;
 import dev.lading.warehouse.sql.DuckDbDialect;
 import dev.lading.warehouse.sql.Errors;
 import dev.lading.warehouse.sql.SqlWarehouse;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** Opens the warehouse of a connection to a DuckDB file. */
 public final class DuckDbWarehouse {
@@ -16,15 +14,17 @@ public final class DuckDbWarehouse {
 
   public static Warehouse open(Opening opening) {
     DatabaseFile file = fileOf(opening);
-    Session session = session(file, opening);
+    Session session = file.open();
     DuckDbDialect dialect =
         new DuckDbDialect(
             session.query("SELECT current_database()", row -> row.getString(1)).get(0));
     DuckDbBackend backend =
         new DuckDbBackend(
+            file,
             session,
             dialect,
             new RowGroups(session, file, dialect),
+            new Checkpoints(session),
             new Errors(opening.connection()));
     try {
       opening
@@ -47,18 +47,5 @@ public final class DuckDbWarehouse {
               + " names no DuckDB file, so its rows would be lost.");
     }
     return new DatabaseFile(name, opening);
-  }
-
-  private static Session session(DatabaseFile file, Opening opening) {
-    if (opening.readOnly() && !Files.exists(Path.of(file.name()))) {
-      return opening.newSession();
-    }
-    return file.take(
-        () ->
-            Session.open(
-                file.name(),
-                opening.readOnly(),
-                opening.scratch().folder(),
-                opening.settings().timezone()));
   }
 }

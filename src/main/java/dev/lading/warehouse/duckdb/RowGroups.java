@@ -63,15 +63,11 @@ final class RowGroups {
     String query =
         """
         SELECT least(%s, min(TRY_CAST(table_name[%s:] AS INTEGER))) FROM duckdb_tables()
-        WHERE database_name = %s AND lower(schema_name) = lower(%s) AND starts_with(table_name, '%s')""";
+        WHERE %s AND starts_with(table_name, '%s')""";
     return (int)
         session.count(
             query.formatted(
-                LongRows.GROUP_ROWS,
-                MARK.length() + 1,
-                Sql.text(dialect.database()),
-                Sql.text(auditSchema),
-                MARK));
+                LongRows.GROUP_ROWS, MARK.length() + 1, dialect.isIn(auditSchema), MARK));
   }
 
   private void attachAgain(int rows) {

@@ -56,7 +56,9 @@ final class Alterations {
   void apply() {
     changes.forEach(Runnable::run);
     dialect.dropColumns(table, dropped).forEach(this::execute);
-    dialect.addColumns(table, added).forEach(this::execute);
+    dialect
+        .addColumns(table, added)
+        .forEach(sql -> backend.rewriteColumn(table, sql, "change " + table));
     dialect.dropColumns(table, renewed).forEach(afterFailure::push);
   }
 

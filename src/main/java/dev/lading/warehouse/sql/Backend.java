@@ -64,6 +64,11 @@ public interface Backend extends AutoCloseable {
     return false;
   }
 
+  /** The columns that an insert may fill, of a table that {@link #prefersReinserting}. */
+  default List<String> storedColumns(TableName table) {
+    throw new UnsupportedOperationException();
+  }
+
   /** Runs a statement now. Gives its count of rows, or for a check {@link Hooks.Check#count}. */
   long run(Step step);
 
@@ -162,7 +167,12 @@ public interface Backend extends AutoCloseable {
 
   /** Changes a column's type, where {@link Dialect#alters} says that it can. */
   default void alter(TableName table, String column, DataType before, DataType after) {
-    execute(dialect().alterType(table, column, before, after), "widen " + table);
+    rewriteColumn(table, dialect().alterType(table, column, before, after), "widen " + table);
+  }
+
+  /** Runs DDL that gives each stored row a new value, in a new column or a new type. */
+  default void rewriteColumn(TableName table, String sql, String purpose) {
+    execute(sql, purpose);
   }
 
   /** For a reload in a transaction that holds DDL: gives a column any type, and loses the rows. */
@@ -195,6 +205,11 @@ public interface Backend extends AutoCloseable {
 
   /** Fails, with the right that is missing, unless tables could be made in a schema. */
   void checkRights(String schema);
+
+  /** See {@link dev.lading.warehouse.Warehouse#awaitsClosing}. */
+  default boolean awaitsClosing() {
+    return false;
+  }
 
   /** Closes the session too. */
   @Override

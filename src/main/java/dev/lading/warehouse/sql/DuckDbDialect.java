@@ -2,6 +2,7 @@ package dev.lading.warehouse.sql;
 
 import dev.lading.engine.Sql;
 import dev.lading.schema.DataType;
+import dev.lading.schema.TableName;
 import java.util.Optional;
 
 /**
@@ -73,6 +74,17 @@ public record DuckDbDialect(String database) implements Dialect {
   public String update(String table, Edits.Match match, String assignments) {
     return "UPDATE %s AS t SET %s FROM %s AS lading_s WHERE %s%s"
         .formatted(table, assignments, match.source(), match.on(), match.further());
+  }
+
+  /** Picks a schema's rows from a catalog function, such as {@code duckdb_tables()}. */
+  public String isIn(String schema) {
+    return "database_name = %s AND lower(schema_name) = lower(%s)"
+        .formatted(text(database), text(schema));
+  }
+
+  /** The same for a table's rows. */
+  public String isAbout(TableName table) {
+    return isIn(table.schema()) + " AND lower(table_name) = lower(" + text(table.table()) + ")";
   }
 
   /** A value with the type of a table's column, which may be one that Lading lacks. */

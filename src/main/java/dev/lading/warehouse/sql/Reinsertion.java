@@ -1,5 +1,8 @@
 package dev.lading.warehouse.sql;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.lading.engine.Sql;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.Confinement;
 import dev.lading.warehouse.sql.Edits.Match;
@@ -11,7 +14,9 @@ import java.util.List;
  */
 record Reinsertion(Backend backend, Stages stages, Statements plain) {
   void copy(Match match, List<String> columns, Edits edits) {
-    String updated = match.copied(plain.table(), columns);
+    String stored =
+        backend.storedColumns(plain.name()).stream().map(Sql::name).collect(joining(", "));
+    String updated = "SELECT %s FROM (%s)".formatted(stored, match.copied(plain.table(), columns));
     TableName stage = stages.createLike(updated);
     String waiting = backend.dialect().table(stage);
     Confinement.when(

@@ -124,6 +124,11 @@ public final class SqlWarehouse implements Warehouse {
   }
 
   @Override
+  public boolean awaitsClosing() {
+    return backend.awaitsClosing();
+  }
+
+  @Override
   public void close() {
     backend.close();
   }
