@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.lading.engine.Jobs.Outcome;
 import dev.lading.infer.Decision;
+import dev.lading.infer.Evidence;
 import dev.lading.infer.Evolver;
 import dev.lading.infer.FieldMatcher;
 import dev.lading.infer.Mismatch;
@@ -22,7 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Files on their way into one table. The types are guessed from a sample and proved in the pass
@@ -38,6 +41,10 @@ public final class Batch {
   private final Scratch scratch;
   private final Map<String, String> refusals = new ConcurrentHashMap<>();
   private final Set<String> toCheck = new HashSet<>();
+
+  /** For how many files the evidence is gathered at a time. That of more is pooled. */
+  private final int atOnce;
+
   private Rules rules;
   private List<Survey> surveys;
 
@@ -59,12 +66,14 @@ public final class Batch {
     this.checks = new Checks(crew, scratch);
     this.rules = rules;
     this.scratch = scratch;
+    this.atOnce = Samples.atOnce(sources);
     this.surveys =
         present(
                 Samples.of(
                         rules.attributes().isEmpty()
                             ? DelimitedLayout.namedByTheFirst(sources)
-                            : sources)
+                            : sources,
+                        atOnce)
                     .stream()
                     .map(this::accepted)
                     .toList())
@@ -91,22 +100,32 @@ public final class Batch {
   /** The attributes by what has been read so far. */
   public Decision decide() {
     return Evolver.evolve(
-        rules.attributes(), rules.metadata(), surveys.stream().map(Survey::evidence).toList());
+        rules.attributes(),
+        rules.metadata(),
+        surveys.stream().map(Survey::evidence).distinct().toList());
   }
 
   /** Reads every record, so that the decision is final. */
   public void surveyAll() {
-    List<Jobs.SurveyWhole> jobs =
-        surveys.stream()
-            .filter(each -> !each.complete())
-            .map(each -> new Jobs.SurveyWhole(each.source()))
-            .toList();
-    Iterator<Outcome<Survey>> whole = crew.run(jobs, scratch).iterator();
-    List<Survey> all = new ArrayList<>();
-    for (Survey survey : surveys) {
-      (survey.complete() ? Optional.of(survey) : accepted(whole.next())).ifPresent(all::add);
+    SurveyPool all = new SurveyPool();
+    Consumer<Survey> keep = surveys.size() > atOnce ? all::add : all::addApart;
+    for (int from = 0; from < surveys.size(); from += atOnce) {
+      List<Survey> next = surveys.subList(from, Math.min(from + atOnce, surveys.size()));
+      List<Jobs.SurveyWhole> jobs =
+          next.stream()
+              .filter(each -> !each.complete())
+              .map(each -> new Jobs.SurveyWhole(each.source()))
+              .toList();
+      Iterator<Outcome<Survey>> whole = crew.run(jobs, scratch).iterator();
+      for (Survey survey : next) {
+        if (survey.complete()) {
+          all.addApart(survey);
+        } else {
+          accepted(whole.next()).ifPresent(keep);
+        }
+      }
     }
-    surveys = all;
+    surveys = all.surveys();
   }
 
   public Plan plan() {
@@ -181,6 +200,11 @@ public final class Batch {
 
   /** Checks files under types that may be a guess, and surveys them in the same reading. */
   private Optional<List<CheckedFile>> check(List<Jobs.Check> jobs) {
+    if (jobs.stream().filter(job -> !job.survey().complete()).count() > atOnce) {
+      // Each would come back with evidence of its own.
+      surveyAll();
+      return Optional.empty();
+    }
     List<Outcome<CheckedFile>> outcomes = checks.run(jobs);
     Map<String, Survey> completed = new HashMap<>();
     for (int index = 0; index < jobs.size(); index++) {
@@ -280,8 +304,22 @@ public final class Batch {
     }
   }
 
+  /** A refused file must have no say, so those that are pooled with it are read again. */
   private void dropRefused() {
-    surveys = surveys.stream().filter(each -> !refusals.containsKey(each.source().name())).toList();
+    Predicate<Survey> isRefused = each -> refusals.containsKey(each.source().name());
+    Set<Evidence> spoiled =
+        surveys.stream()
+            .filter(isRefused.and(Survey::complete))
+            .map(Survey::evidence)
+            .collect(toSet());
+    surveys =
+        surveys.stream()
+            .filter(isRefused.negate())
+            .map(each -> spoiled.contains(each.evidence()) ? each.reopened() : each)
+            .toList();
+    if (surveys.stream().map(Survey::evidence).anyMatch(spoiled::contains)) {
+      surveyAll();
+    }
   }
 
   private List<String> fileValues(Source source, Program program) {

@@ -33,8 +33,14 @@ public final class Samples {
         : (int) Math.max(FEW_FILES, MOST_EVIDENCE_BYTES / FIELD_BYTES / first.evidence().size());
   }
 
+  /** How many of some files to read at a time: all if they fit, and otherwise far fewer than do. */
+  static int atOnce(List<Source> sources) {
+    int room = fitting(sources);
+    return sources.size() <= room ? sources.size() : Math.max(FEW_FILES, room / 16);
+  }
+
   /** Samples until there are enough values; of the other files, only whether they have records. */
-  static List<Outcome<Survey>> of(List<Source> sources) {
+  static List<Outcome<Survey>> of(List<Source> sources, int atOnce) {
     List<Outcome<Survey>> samples = new ArrayList<>();
     for (long values = 0; samples.size() < sources.size() && values < VALUES; ) {
       Source source = sources.get(samples.size());
@@ -45,13 +51,12 @@ public final class Samples {
       values += survey == null ? 0 : survey.records() * survey.evidence().names().size();
       samples.add(sample);
     }
-    int room = fitting(sources);
     Map<Kind, Evidence> kinds = new HashMap<>();
     while (samples.size() < sources.size()) {
       int from = samples.size();
-      List<Source> next = sources.subList(from, Math.min(from + room, sources.size()));
+      List<Source> next = sources.subList(from, Math.min(from + atOnce, sources.size()));
       for (Outcome<Survey> sample : Workers.map(next, source -> of(source, 1))) {
-        samples.add(samples.size() < room ? sample : shared(sample, kinds));
+        samples.add(samples.size() < atOnce ? sample : shared(sample, kinds));
       }
     }
     return samples;
@@ -71,10 +76,7 @@ public final class Samples {
     if (!evidence.hasFieldsOf(own.evidence())) {
       return sample;
     }
-    return new Outcome<>(
-        sample.file(),
-        new Survey(own.source(), evidence, own.records(), own.damaged(), false, null),
-        null);
+    return new Outcome<>(sample.file(), own.with(evidence), null);
   }
 
   private static Outcome<Survey> of(Source source, int records) {

@@ -45,6 +45,15 @@ record Survey(
     return new Survey(part, evidence, records, damaged, true, null);
   }
 
+  Survey with(Evidence other) {
+    return new Survey(source, other, records, damaged, complete, parts);
+  }
+
+  /** The same survey, as one whose file is still to be read. */
+  Survey reopened() {
+    return new Survey(source, evidence, records, damaged, false, parts);
+  }
+
   /** The same survey, as a complete one if the file's schema says all that the table needs. */
   Survey settledFor(Rules rules) {
     return evidence.isSettledFor(rules.attributes())

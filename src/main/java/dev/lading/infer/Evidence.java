@@ -1,5 +1,7 @@
 package dev.lading.infer;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.lading.format.BrokenFileException;
 import dev.lading.format.Limits;
 import dev.lading.format.Value;
@@ -14,9 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +50,9 @@ public final class Evidence {
   private List<String> lastNames = List.of();
   private List<Evidence> lastFields = List.of();
 
+  /** Kept until the fields change, since each of thousands may ask for it. */
+  private transient @Nullable Agreement agreement;
+
   public Evidence() {
     this(null);
   }
@@ -67,6 +70,7 @@ public final class Evidence {
         each.add(item, line);
       }
     } else if (value instanceof Value.Fields object) {
+      agreement = null;
       objects++;
       keys += object.names().size();
       List<Evidence> nodes = fieldsNamed(object.names());
@@ -74,6 +78,23 @@ public final class Evidence {
         nodes.get(index).add(object.values().get(index), line);
       }
     }
+  }
+
+  /** Adds what a later file has shown. */
+  void add(Evidence other) {
+    agreement = null;
+    scalars.add(other.scalars);
+    other.fields.forEach((name, field) -> fields.computeIfAbsent(name, this::newField).add(field));
+    if (other.elements != null) {
+      elements().add(other.elements);
+    }
+    twins.addAll(other.twins);
+    declared = other.declared;
+    objects += other.objects;
+    keys += other.keys;
+    tooManyKeys |= other.tooManyKeys;
+    hasSchema |= other.hasSchema;
+    suspectsCommas |= other.suspectsCommas;
   }
 
   /** Takes a type from the file's own schema. */
@@ -130,6 +151,7 @@ public final class Evidence {
 
   /** Lets each value seen so far stand for so many, where they are a sample of others like them. */
   public void multiply(long times) {
+    agreement = null;
     scalars.multiply(times);
     objects *= times;
     keys *= times;
@@ -186,7 +208,7 @@ public final class Evidence {
       return scalars.dateOrder(recorded);
     }
     // A file that has changed its order has changed it in every column.
-    return agreedBySiblings(ScalarEvidence::provedOrder).orElse(recorded);
+    return requireNonNullElse(siblings().order(), recorded);
   }
 
   /** The mark of this file's numbers, or null where only numbers that need none can be read. */
@@ -195,15 +217,13 @@ public final class Evidence {
         recorded != null
             && scalars.doubtfulPoints + scalars.doubtfulCommas > 0
             && scalars.provedMark() == null
-            && agreedBySiblings(ScalarEvidence::provedMark).orElse(recorded) != recorded;
-    return contested ? null : scalars.decimalMark(recorded, this::hasSiblingWithDecimalCommas);
+            && requireNonNullElse(siblings().mark(), recorded) != recorded;
+    return contested ? null : scalars.decimalMark(recorded, () -> siblings().hasDecimalCommas());
   }
 
   /** Whether each of its points has three digits after it, and no number says what they are. */
   boolean hasUnprovedPoints() {
-    return scalars.doubtfulPoints > 0
-        && scalars.provedMark() == null
-        && agreedBySiblings(ScalarEvidence::provedMark).isEmpty();
+    return scalars.doubtfulPoints > 0 && scalars.provedMark() == null && siblings().mark() == null;
   }
 
   /**
@@ -220,13 +240,21 @@ public final class Evidence {
 
   /** Whether its dates and numbers are read as they would be by a sample of the same file. */
   public boolean spellsAs(Evidence sample) {
-    return Stream.of(null, DateOrder.DMY, DateOrder.MDY)
-            .allMatch(order -> dateOrder(order) == sample.dateOrder(order))
-        && Stream.of(null, DecimalMark.POINT, DecimalMark.COMMA)
-            .allMatch(mark -> decimalMark(mark) == sample.decimalMark(mark))
-        && mayGroupByPoints() == sample.mayGroupByPoints()
+    return spellsDatesAs(sample)
+        && spellsNumbersAs(sample)
         && fields.keySet().stream().allMatch(name -> field(name).spellsAs(sample.field(name)))
         && (elements == null || elements.spellsAs(sample.element()));
+  }
+
+  boolean spellsDatesAs(Evidence other) {
+    return Stream.of(null, DateOrder.DMY, DateOrder.MDY)
+        .allMatch(order -> dateOrder(order) == other.dateOrder(order));
+  }
+
+  boolean spellsNumbersAs(Evidence other) {
+    return Stream.of(null, DecimalMark.POINT, DecimalMark.COMMA)
+            .allMatch(mark -> decimalMark(mark) == other.decimalMark(mark))
+        && mayGroupByPoints() == other.mayGroupByPoints();
   }
 
   /** Whether the keys are values, such as ids or dates, of which columns cannot be made. */
@@ -239,21 +267,16 @@ public final class Evidence {
     return tooManyKeys || hasLongName || (!hasSchema && (sparse || numbered));
   }
 
-  /** The spelling that other columns prove, if some do and none proves another. */
-  private <T> Optional<T> agreedBySiblings(Function<ScalarEvidence, @Nullable T> proof) {
-    Set<T> proved = new HashSet<>();
-    for (Evidence field : parent == null ? List.<Evidence>of() : parent.fields.values()) {
-      if (field.scalars.firstText == null && field.scalars.underPoint.identifier == null) {
-        Optional.ofNullable(proof.apply(field.scalars)).ifPresent(proved::add);
-      }
+  private Agreement siblings() {
+    if (parent == null) {
+      return Agreement.NONE;
     }
-    return proved.size() == 1 ? proved.stream().findAny() : Optional.empty();
-  }
-
-  private boolean hasSiblingWithDecimalCommas() {
-    return parent != null
-        && parent.fields.values().stream()
-            .anyMatch(field -> field.scalars.provesComma() && field.scalars.firstText == null);
+    Agreement known = parent.agreement;
+    if (known == null) {
+      known = Agreement.of(parent.fields.values());
+      parent.agreement = known;
+    }
+    return known;
   }
 
   private Evidence elements() {

@@ -9,25 +9,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A column's values with their spelling settled, and the type that they call for. */
 final class Profile {
+  /** The sum of the files, for all that does not depend on a spelling. */
+  private final ScalarEvidence all = new ScalarEvidence();
+
   private final NumberTally numbers = new NumberTally();
-  private long values;
-  private long markers;
-  private long booleans;
-  private long nonFinite;
-  private long mixed;
   private long moments;
   private long unsettledDates;
   private long unsettledNumbers;
-  private boolean quoted;
-  private boolean times;
-  private boolean iso;
   private boolean commas;
   private boolean provedPoints;
   private boolean unprovedPoints;
   private boolean groupingPoints;
   private String dateSpelling = "";
-  private @Nullable Example text;
-  private @Nullable Example doubt;
 
   /**
    * A type, and why unless the column has it already.
@@ -52,16 +45,7 @@ final class Profile {
   Profile add(
       Evidence file, @Nullable DateOrder recordedOrder, @Nullable DecimalMark recordedMark) {
     ScalarEvidence seen = file.scalars;
-    values += seen.values;
-    markers += seen.markers;
-    booleans += seen.booleans;
-    nonFinite += seen.nonFinite;
-    mixed += seen.mixed;
-    quoted |= seen.quoted;
-    times |= seen.times;
-    iso |= seen.iso;
-    text = text == null ? seen.firstText : text;
-    doubt = doubt == null ? seen.firstDoubt : doubt;
+    all.add(seen);
 
     DateOrder order = file.dateOrder(recordedOrder);
     moments += seen.plainDates;
@@ -95,57 +79,57 @@ final class Profile {
   }
 
   boolean isIso() {
-    return iso;
+    return all.iso;
   }
 
   /** Whether every value is a date or a time that a timestamp keeps whole. */
   boolean hasOnlyMoments() {
-    return moments == values;
+    return moments == all.values;
   }
 
   /** The type for a column that has none yet. Up to 1% of the values may be strays to reject. */
   Choice choose() {
-    if (values == 0) {
-      return markers > 0
+    if (all.values == 0) {
+      return all.markers > 0
           ? new Choice(Scalar.STRING, Reason.plain("it has only empty text, or marks such as NA"))
           : new Choice(Scalar.UNDECIDED, Reason.plain("it has no value yet"));
     }
     if (areAll(moments + unsettledDates)) {
       return unsettledDates > 0
           ? unsettled("could be day-first or month-first", "dateOrder (DMY or MDY)")
-          : new Choice(times ? Scalar.TIMESTAMP : Scalar.DATE, whyMoments());
+          : new Choice(all.times ? Scalar.TIMESTAMP : Scalar.DATE, whyMoments());
     }
-    if (quoted) {
+    if (all.quoted) {
       return new Choice(Scalar.STRING, Reason.plain("the file has its values as text"));
     }
-    if (areAll(booleans)) {
+    if (areAll(all.booleans)) {
       return new Choice(Scalar.BOOLEAN, Reason.plain("its values are true or false"));
     }
     long numeric = numbers.count + unsettledNumbers;
-    if (numeric > 0 && areAll(numeric + nonFinite)) {
+    if (numeric > 0 && areAll(numeric + all.nonFinite)) {
       return unsettledNumbers > 0 || (groupingPoints && !provedPoints)
           ? unsettled("could hold a fraction or thousands", "decimalMark (\".\" or \",\")")
           : chooseNumber();
     }
-    if (2 * (numeric + moments + booleans) > values && text != null) {
-      return Choice.text(text);
+    if (2 * (numeric + moments + all.booleans) > all.values && all.firstText != null) {
+      return Choice.text(all.firstText);
     }
     return new Choice(
         Scalar.STRING,
         Reason.plain(
-            text == null
+            all.firstText == null
                 ? "its values are of several kinds"
-                : "line " + text.line() + " has text"));
+                : "line " + all.firstText.line() + " has text"));
   }
 
   private Reason whyMoments() {
     return Reason.plain(
-        (times ? "its values are dates with times" : "its values are dates") + dateSpelling);
+        (all.times ? "its values are dates with times" : "its values are dates") + dateSpelling);
   }
 
   private Reason whyDecimal() {
     if (unprovedPoints && !provedPoints) {
-      return Reason.notable(doubt + "; if that is thousands, set decimalMark: \",\"");
+      return Reason.notable(all.firstDoubt + "; if that is thousands, set decimalMark: \",\"");
     }
     return Reason.plain(
         "line %s has %s decimal place%s%s"
@@ -158,7 +142,7 @@ final class Profile {
 
   /** The type that a column must grow to for these values, which is mostly the one it has. */
   Choice widen(DataType type) {
-    if (type == Scalar.DATE && times) {
+    if (type == Scalar.DATE && all.times) {
       return new Choice(Scalar.TIMESTAMP, whyMoments());
     }
     if (type instanceof Decimal decimal) {
@@ -172,8 +156,8 @@ final class Profile {
     if (numbers.identifier != null) {
       return Choice.text(numbers.identifier);
     }
-    if (Strays.exceeded(mixed + numbers.bareExponents, values)) {
-      return Choice.text(mixed > 0 ? text : numbers.suspect);
+    if (Strays.exceeded(all.mixed + numbers.bareExponents, all.values)) {
+      return Choice.text(all.mixed > 0 ? all.firstText : numbers.suspect);
     }
     if (numbers.neededScale > 0 && !groupingPoints) {
       return new Choice(widen(new Decimal(whole.digits(), 0)), whyDecimal());
@@ -194,7 +178,7 @@ final class Profile {
   }
 
   private Choice chooseNumber() {
-    boolean fractions = numbers.scale > 0 || numbers.floating || nonFinite > 0;
+    boolean fractions = numbers.scale > 0 || numbers.floating || all.nonFinite > 0;
     if (numbers.identifier != null) {
       return Choice.text(numbers.identifier);
     }
@@ -203,22 +187,22 @@ final class Profile {
           ? new Choice(Scalar.LONG, Reason.plain("its values are whole numbers"))
           : Choice.text(numbers.suspect);
     }
-    if ((numbers.floating || nonFinite > 0) && !numbers.beyondDouble) {
+    if ((numbers.floating || all.nonFinite > 0) && !numbers.beyondDouble) {
       return new Choice(
           Scalar.DOUBLE,
           Reason.plain("it has exponents, NaN or the long tails of printed doubles"));
     }
     return Decimal.holding(numbers.integerDigits, numbers.scale)
-        .filter(unused -> nonFinite == 0)
+        .filter(unused -> all.nonFinite == 0)
         .map(type -> new Choice(type, whyDecimal()))
         .orElse(new Choice(Scalar.STRING, Reason.notable("no number type holds so many digits")));
   }
 
   private Choice unsettled(String why, String setting) {
-    return new Choice(Scalar.STRING, Reason.notable(doubt + ", which " + why), setting);
+    return new Choice(Scalar.STRING, Reason.notable(all.firstDoubt + ", which " + why), setting);
   }
 
   private boolean areAll(long count) {
-    return count > 0 && !Strays.exceeded(values - count, values);
+    return count > 0 && !Strays.exceeded(all.values - count, all.values);
   }
 }

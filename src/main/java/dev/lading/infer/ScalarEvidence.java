@@ -65,6 +65,30 @@ final class ScalarEvidence {
     }
   }
 
+  void add(ScalarEvidence later) {
+    values += later.values;
+    markers += later.markers;
+    booleans += later.booleans;
+    nonFinite += later.nonFinite;
+    mixed += later.mixed;
+    quoted |= later.quoted;
+    firstText = firstText == null ? later.firstText : firstText;
+    firstDoubt = firstDoubt == null ? later.firstDoubt : firstDoubt;
+    unmarked.add(later.unmarked);
+    underPoint.add(later.underPoint);
+    underComma.add(later.underComma);
+    doubtfulPoints += later.doubtfulPoints;
+    doubtfulCommas += later.doubtfulCommas;
+    plainDates += later.plainDates;
+    dayFirstLine = dayFirstDates == 0 ? later.dayFirstLine : dayFirstLine;
+    monthFirstLine = monthFirstDates == 0 ? later.monthFirstLine : monthFirstLine;
+    dayFirstDates += later.dayFirstDates;
+    monthFirstDates += later.monthFirstDates;
+    doubtfulDates += later.doubtfulDates;
+    times |= later.times;
+    iso |= later.iso;
+  }
+
   void multiply(long times) {
     values *= times;
     booleans *= times;
@@ -157,6 +181,27 @@ final class ScalarEvidence {
     return underPoint.count == underComma.count
         ? null
         : provesComma() ? DecimalMark.COMMA : DecimalMark.POINT;
+  }
+
+  /** All the numbers that a mark reads. */
+  NumberTally numbers(DecimalMark mark) {
+    NumberTally all = new NumberTally();
+    all.add(unmarked);
+    all.add(mark == DecimalMark.POINT ? underPoint : underComma);
+    return all;
+  }
+
+  boolean needsOrder() {
+    return dayFirstDates + monthFirstDates + doubtfulDates > 0;
+  }
+
+  boolean needsMark() {
+    return underPoint.count + underComma.count > 0 || unmarked.scale > 0;
+  }
+
+  /** Whether more than strays are like 412B or 12E3, which makes text of whole numbers. */
+  boolean hasCodes() {
+    return Strays.exceeded(mixed + unmarked.bareExponents, values);
   }
 
   boolean provesComma() {
