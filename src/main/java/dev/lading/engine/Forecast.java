@@ -28,30 +28,44 @@ public record Forecast(long rows, long rowBytes, boolean unites) {
   }
 
   static Forecast of(Session session, String query, int mostMillis) {
-    QueryPlan plan;
     try {
-      plan = QueryPlan.of(session, query);
+      QueryPlan plan = QueryPlan.of(session, query);
+      long rows = plan.streams() ? countRows(session, query, plan, mostMillis) : 0;
+      return rows > FEW_ROWS
+          ? new Forecast(rows, measureRows(session, query, mostMillis), plan.unites())
+          : NONE;
     } catch (StatementException e) {
       // Running the query meets the same fault, and names it.
       return NONE;
     }
-    return plan.streams() && plan.rows() > FEW_ROWS
-        ? new Forecast(plan.rows(), measureRows(session, query, mostMillis), plan.unites())
-        : NONE;
   }
 
-  /** Begins the query in a transaction that can change no table and no sequence. */
-  private static long measureRows(Session session, String query, int mostMillis) {
-    if (DRAWS.matcher(query).find() || isInTransaction(session)) {
-      return 0;
+  /** DuckDB expects one row of a filter such as {@code id % 2 = 0}, so a low guess is tried. */
+  private static long countRows(Session session, String query, QueryPlan plan, int mostMillis) {
+    if (plan.rows() > FEW_ROWS) {
+      return plan.rows();
     }
+    long most = QueryPlan.unfiltered(session, query).rows();
+    String first = "SELECT count(*) FROM (FROM (%s) LIMIT %s)".formatted(query, FEW_ROWS + 1);
+    return most > FEW_ROWS && probe(session, first, mostMillis) > FEW_ROWS ? most : plan.rows();
+  }
+
+  private static long measureRows(Session session, String query, int mostMillis) {
     String mean =
         "SELECT avg(strlen(concat(*COLUMNS(*))))::BIGINT FROM (%s LIMIT %s)"
             .formatted(Sql.spelled("(" + query + ")"), SAMPLE);
+    return probe(session, mean, mostMillis);
+  }
+
+  /** Asks for a number in a transaction that can change no table and no sequence, or gives 0. */
+  private static long probe(Session session, String query, int mostMillis) {
+    if (DRAWS.matcher(query).find() || isInTransaction(session)) {
+      return 0;
+    }
     session.execute("BEGIN TRANSACTION READ ONLY");
     try (Overrides unused =
         session.override(Map.of("max_execution_time", Integer.toString(mostMillis)))) {
-      return session.count(mean);
+      return session.count(query);
     } catch (StatementException e) {
       return 0;
     } finally {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -18,6 +19,13 @@ import java.util.Set;
 record QueryPlan(Set<String> operators, long rows) {
   private static final String UNION = "UNION";
   private static final Set<String> ROW_BY_ROW = Set.of("PROJECTION", "FILTER", "UNNEST", UNION);
+
+  /** A plan whose scans give all their rows, and leave any filter to the next operator. */
+  static QueryPlan unfiltered(Session session, String query) {
+    try (Overrides unused = session.override(Map.of("disabled_optimizers", "filter_pushdown"))) {
+      return of(session, query);
+    }
+  }
 
   static QueryPlan of(Session session, String query) {
     List<String> plans = session.query("EXPLAIN (FORMAT json) " + query, row -> row.getString(2));

@@ -68,6 +68,19 @@ class ForecastTest {
   }
 
   @Test
+  void filterThatDuckDbTakesForALookupHidesNoRows() {
+    session.execute("CREATE TABLE t AS SELECT range AS id FROM range(1000000)");
+
+    Forecast halves =
+        Forecast.of(session, "FROM t WHERE id % 2 = 0 UNION ALL FROM t WHERE id % 2 = 1", 60_000);
+
+    assertThat(halves.rows()).isEqualTo(2_000_000);
+    assertThat(halves.suitsOneThread()).isTrue();
+    assertThat(Forecast.of(session, "FROM t WHERE id = 5", 60_000)).isEqualTo(Forecast.NONE);
+    assertThat(session.count("SELECT length(current_setting('disabled_optimizers'))")).isZero();
+  }
+
+  @Test
   void seededNumbersAndOpenTransactionsAreLeftAlone() {
     String draw = "SELECT (random() * 1e9)::BIGINT FROM range(20000)";
     session.count("SELECT count(setseed(0.5))");
