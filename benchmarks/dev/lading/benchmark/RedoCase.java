@@ -5,13 +5,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * The {@code csv} input, into a table that has its rows already.
+ * An input, into a table that has its rows already.
  *
- * @param isChanged whether the file comes again with other bytes, or is reloaded from the archive
+ * @param isChanged whether {@code csv} comes again with other bytes, or the files are reloaded
  */
-record RedoCase(String name, String title, boolean isChanged) implements Case {
-  private static final Input INPUT = Input.CSV;
-
+record RedoCase(String name, String title, Input input, boolean isChanged) implements Case {
   @Override
   public String against() {
     return "SQL by hand";
@@ -20,13 +18,17 @@ record RedoCase(String name, String title, boolean isChanged) implements Case {
   @Override
   public Contender baseline(Site site) throws Exception {
     Path file = prepare(site);
-    String rows = "SELECT *, '%s' AS _source_file FROM '%s'".formatted(file.getFileName(), file);
+    String rows =
+        input.files() == 1
+            ? "SELECT *, '%s' AS _source_file FROM '%s'".formatted(file.getFileName(), file)
+            : "SELECT *, parse_filename(filename) AS _source_file FROM '%s'"
+                .formatted(file.resolveSibling("*.csv"));
     String sql =
         isChanged
             ? "BEGIN; DELETE FROM bench.orders WHERE _source_file = '%s'; INSERT INTO bench.orders %s; COMMIT"
                 .formatted(file.getFileName(), rows)
             : "CREATE OR REPLACE TABLE bench.orders AS " + rows;
-    return site.duckDb(sql, "bench.orders", INPUT.totalRows());
+    return site.duckDb(sql, "bench.orders", input.totalRows());
   }
 
   @Override
@@ -39,13 +41,13 @@ record RedoCase(String name, String title, boolean isChanged) implements Case {
         isChanged
             ? site.lading("autoload", "--onChange", "replace")
             : site.lading("reload", "bench.orders"),
-        Check.reports(INPUT.totalRows()).and(site.has("bench.orders", INPUT.totalRows())));
+        Check.reports(input.totalRows()).and(site.has("bench.orders", input.totalRows())));
   }
 
   /** Loads the input, and returns the file whose rows come next. */
   private Path prepare(Site site) throws Exception {
-    Path file = site.deliver(INPUT).get(0);
+    Path file = site.deliver(input).get(0);
     site.run(site.lading("autoload"));
-    return (isChanged ? Input.LATE_EDIT : INPUT).generate(site.cache()).resolve(file.getFileName());
+    return (isChanged ? Input.LATE_EDIT : input).generate(site.cache()).resolve(file.getFileName());
   }
 }

@@ -66,6 +66,10 @@ public enum Input {
     return rows.fileName().substring(0, rows.fileName().indexOf('_'));
   }
 
+  public int files() {
+    return files;
+  }
+
   public long totalRows() {
     return files * rowsPerFile * times();
   }
