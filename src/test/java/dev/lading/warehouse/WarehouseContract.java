@@ -322,6 +322,13 @@ public abstract class WarehouseContract {
   }
 
   @Test
+  void rejectsCanBeQueriedBeforeThereAreAny() {
+    rig.table("t", "", ID_AND_NAME).land("t_1.csv", "id,name", "1,a").load();
+
+    assertThat(rig.rows("SELECT path, line, text FROM @audit.rejected")).isEmpty();
+  }
+
+  @Test
   void writerWithAStaleHistoryCannotCommit() {
     rig.table("t", "", "{name: id, type: long}").land("t_1.csv", "id", "1").load();
     TableName table = new TableName(rig.domain, "t");

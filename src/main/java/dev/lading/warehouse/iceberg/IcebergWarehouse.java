@@ -62,9 +62,14 @@ public final class IcebergWarehouse implements Warehouse {
     Catalogs.Opened opened = failures.call(() -> Catalogs.open(opening, storage));
     this.connections = opened.connections();
     this.lake =
-        new Lake(opened.catalog(), opened.placesNamespaces(), storage, opening.newSession());
+        new Lake(
+            opened.catalog(),
+            opened.placesNamespaces(),
+            storage,
+            opening.newSession(),
+            opening.settings().auditDomain());
     this.scratch = opening.scratch().part();
-    this.ledger = new Ledger(lake, opening.settings().auditDomain(), lake.reader(scratch));
+    this.ledger = new Ledger(lake, lake.reader(scratch));
     this.journal = new Journal(lake, ledger, scratch);
     this.readOnly = opening.readOnly();
   }
@@ -226,7 +231,7 @@ public final class IcebergWarehouse implements Warehouse {
                     ("%s has no record of the last load of %s, so files could load twice. Restore"
                             + " it or set audit.domain back, or unset the table's property %s to"
                             + " load on without it.")
-                        .formatted(ledger.nameOf(AuditTables.FILES), table, Mark.BATCH)));
+                        .formatted(lake.nameOf(AuditTables.FILES), table, Mark.BATCH)));
   }
 
   private Optional<Table> settledLedger() {

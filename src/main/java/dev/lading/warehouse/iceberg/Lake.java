@@ -8,6 +8,7 @@ import dev.lading.schema.TableName;
 import dev.lading.storage.Content;
 import dev.lading.storage.Locations;
 import dev.lading.storage.Storage;
+import dev.lading.warehouse.AuditTables;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -38,7 +39,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param placesNamespaces whether the catalog knows where a new namespace goes
  */
-record Lake(Catalog catalog, boolean placesNamespaces, Storage storage, Session session) {
+record Lake(
+    Catalog catalog,
+    boolean placesNamespaces,
+    Storage storage,
+    Session session,
+    String auditSchema) {
   private static final Map<String, String> NEW_TABLES =
       Map.of(
           TableProperties.FORMAT_VERSION,
@@ -60,6 +66,10 @@ record Lake(Catalog catalog, boolean placesNamespaces, Storage storage, Session 
   static String parent(String location) {
     String path = StorageFileIO.path(location).replaceFirst("/+$", "");
     return path.substring(0, path.lastIndexOf('/'));
+  }
+
+  TableName nameOf(AuditTables table) {
+    return new TableName(auditSchema, table.table());
   }
 
   Optional<Table> find(TableName name) {

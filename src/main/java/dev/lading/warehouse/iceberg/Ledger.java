@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reader lasts for the run, so that each of the ledger's files is downloaded once
  */
-record Ledger(Lake lake, String schema, TableReader reader) {
+record Ledger(Lake lake, TableReader reader) {
   /** With it, a table that is dropped and made again starts with no history. */
   static final Column TABLE_ID = new Column("table_id", Scalar.STRING);
 
@@ -46,12 +46,8 @@ record Ledger(Lake lake, String schema, TableReader reader) {
         : table.columns();
   }
 
-  TableName nameOf(AuditTables table) {
-    return new TableName(schema, table.table());
-  }
-
   Optional<Table> find(AuditTables table) {
-    Optional<Table> found = lake.find(nameOf(table));
+    Optional<Table> found = lake.find(lake.nameOf(table));
     found.ifPresent(Mark::refuseNewerLayout);
     return found;
   }
@@ -62,7 +58,7 @@ record Ledger(Lake lake, String schema, TableReader reader) {
         .orElseGet(
             () ->
                 lake.create(
-                    nameOf(table),
+                    lake.nameOf(table),
                     columns,
                     PartitionSpec.unpartitioned(),
                     Mark.CURRENT_LAYOUT,

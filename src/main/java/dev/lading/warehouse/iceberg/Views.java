@@ -8,13 +8,16 @@ import dev.lading.engine.Sql;
 import dev.lading.schema.TableName;
 import dev.lading.storage.Locations;
 import dev.lading.warehouse.AuditRows;
+import dev.lading.warehouse.AuditTables;
 import dev.lading.warehouse.sql.DuckDbDialect;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
 
@@ -58,9 +61,20 @@ final class Views implements AutoCloseable {
         String batch = batches.getOrDefault(AuditRows.key(name), "");
         lake.find(name)
             .map(table -> lake.reader(copies).rows(table.schema(), filesOf(table, batch)))
+            .or(() -> noRejects(name))
             .ifPresent(rows -> show(name, rows));
       }
     }
+  }
+
+  /** Their table is made with its first row, where other warehouses make it with the ledger. */
+  private Optional<String> noRejects(TableName name) {
+    if (!AuditRows.key(name).equals(AuditRows.key(lake.nameOf(AuditTables.REJECTED)))) {
+      return Optional.empty();
+    }
+    Schema columns = IcebergTypes.schema(AuditTables.REJECTED.columns());
+    return lake.find(lake.nameOf(AuditTables.FILES))
+        .map(ledger -> lake.reader(copies).rows(columns, List.of()));
   }
 
   @Override
