@@ -59,7 +59,7 @@ public record Forecast(long rows, long rowBytes, boolean unites) {
 
   /** Asks for a number in a transaction that can change no table and no sequence, or gives 0. */
   private static long probe(Session session, String query, int mostMillis) {
-    if (DRAWS.matcher(query).find() || isInTransaction(session)) {
+    if (DRAWS.matcher(query).find() || session.isInTransaction()) {
       return 0;
     }
     session.execute("BEGIN TRANSACTION READ ONLY");
@@ -71,12 +71,6 @@ public record Forecast(long rows, long rowBytes, boolean unites) {
     } finally {
       session.execute("ROLLBACK");
     }
-  }
-
-  private static boolean isInTransaction(Session session) {
-    String transaction = "SELECT txid_current()";
-    long first = session.count(transaction);
-    return session.count(transaction) == first;
   }
 
   /**

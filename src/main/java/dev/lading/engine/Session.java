@@ -246,6 +246,12 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  public boolean isInTransaction() {
+    String transaction = "SELECT txid_current()";
+    long first = count(transaction);
+    return count(transaction) == first;
+  }
+
   public MemoryLimit memoryLimit() {
     return limit;
   }

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.lading.error.LadingException;
+import dev.lading.load.Rig;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
+import dev.lading.warehouse.duckdb.DuckDbTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,10 +74,7 @@ class MemoryLimitTest {
     String file = folder.resolve("t.db").toString();
     String greedy = "CREATE TABLE u AS SELECT list(range) FROM range(100000000)";
     try (Session session = Session.open(file, false, folder, ZoneOffset.UTC)) {
-      session.execute("SET memory_limit = '512MiB'; CREATE TABLE t (noise UBIGINT); BEGIN");
-      session.execute("INSERT INTO t SELECT hash(range) FROM range(15000000)");
-      session.memoryLimit().trim();
-      session.execute("COMMIT");
+      fillAndTrim(session);
 
       assertThatThrownBy(() -> session.executeLong(greedy))
           .isInstanceOfSatisfying(LadingException.class, e -> assertThat(e.isPassing()).isTrue());
@@ -83,6 +82,24 @@ class MemoryLimitTest {
           .isInstanceOf(StatementException.class)
           .hasMessageEndingWith("Give the run more memory.");
     }
+  }
+
+  @Test
+  void taskRunsAStatementAgainThatLacksMemoryAfterATrim(@TempDir Path folder) {
+    String greedyAtFirst =
+        "CREATE TABLE u AS SELECT list(range) FROM range(100000000) WHERE range < (SELECT if(nextval('attempts') = 1, 100000000, 1))";
+
+    long attempts =
+        new Rig(folder, "d", DuckDbTest.in(folder))
+            .inWarehouse(
+                warehouse -> {
+                  warehouse.session().execute("CREATE SEQUENCE attempts");
+                  fillAndTrim(warehouse.session());
+                  warehouse.workbench().execute(greedyAtFirst, "run CREATE");
+                  return warehouse.session().count("SELECT currval('attempts') FROM u");
+                });
+
+    assertThat(attempts).isEqualTo(2);
   }
 
   @ParameterizedTest
@@ -135,6 +152,13 @@ class MemoryLimitTest {
 
       assertThat(session.memoryLimit().isLowered()).isEqualTo(lowers);
     }
+  }
+
+  private static void fillAndTrim(Session session) {
+    session.execute("SET memory_limit = '512MiB'; CREATE TABLE t (noise UBIGINT); BEGIN");
+    session.execute("INSERT INTO t SELECT hash(range) FROM range(15000000)");
+    session.memoryLimit().trim();
+    session.execute("COMMIT");
   }
 
   private static long number(Statement statement, String query) throws SQLException {

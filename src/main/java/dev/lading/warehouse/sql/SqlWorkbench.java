@@ -24,7 +24,12 @@ record SqlWorkbench(Backend backend, String auditSchema, Errors errors) implemen
 
   @Override
   public void execute(String sql, String purpose) {
-    backend.execute(sql, purpose);
+    // Elsewhere a statement that fails may have committed, or have ended its user's transaction.
+    if (isLocal() && !backend.session().isInTransaction()) {
+      Retries.withBackoff(() -> backend.run(new Step(Step.Kind.PLAIN, sql, purpose)));
+    } else {
+      backend.execute(sql, purpose);
+    }
   }
 
   @Override
