@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One Parquet file, sealed or not, for DuckDB to read. Nothing of it is written to a disk. */
@@ -30,9 +31,14 @@ final class ParquetFile implements Closeable {
     return path;
   }
 
-  <T> List<T> query(String sql, Session.RowReader<T> reader) throws BrokenFileException {
+  String relation() {
+    return Sql.parquet(List.of(path));
+  }
+
+  /** Runs a query of it, whose failure may mean that it is broken. */
+  <T> T ask(Supplier<T> query) throws BrokenFileException {
     try {
-      return session.query(sql, reader);
+      return query.get();
     } catch (StatementException e) {
       throw broken(e);
     }

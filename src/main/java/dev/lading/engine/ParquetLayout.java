@@ -21,15 +21,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Parquet, whose files declare their own types. */
-record ParquetLayout(Session session, List<Field> fields) implements Layout {
-  /** A column as DuckDB describes it. */
-  record Field(String name, String type) {}
-
+record ParquetLayout(Session session, List<Session.Described> fields) implements Layout {
   static ParquetLayout of(Path file, Session session) throws IOException {
     try (ParquetFile parquet = new ParquetFile(file, session)) {
-      String describe = "DESCRIBE FROM " + Sql.parquet(List.of(parquet.path()));
       return new ParquetLayout(
-          session, parquet.query(describe, row -> new Field(row.getString(1), row.getString(2))));
+          session, parquet.ask(() -> session.describe("FROM " + parquet.relation())));
     }
   }
 
@@ -65,8 +61,7 @@ record ParquetLayout(Session session, List<Field> fields) implements Layout {
 
   long rows(Path file) throws IOException {
     try (ParquetFile parquet = new ParquetFile(file, session)) {
-      String count = "SELECT count(*) FROM " + Sql.parquet(List.of(parquet.path()));
-      return parquet.query(count, row -> row.getLong(1)).get(0);
+      return parquet.ask(() -> session.count("SELECT count(*) FROM " + parquet.relation()));
     }
   }
 
