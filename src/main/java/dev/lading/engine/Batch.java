@@ -11,21 +11,15 @@ import dev.lading.infer.FieldMatcher;
 import dev.lading.infer.Mismatch;
 import dev.lading.project.Attribute;
 import dev.lading.storage.StoredFile;
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /**
  * Files on their way into one table. The types are guessed from a sample and proved in the pass
@@ -39,14 +33,9 @@ public final class Batch {
   private final Spools spools;
   private final Checks checks;
   private final Scratch scratch;
-  private final Map<String, String> refusals = new ConcurrentHashMap<>();
+  private final Surveys surveys;
   private final Set<String> toCheck = new HashSet<>();
-
-  /** For how many files the evidence is gathered at a time. That of more is pooled. */
-  private final int atOnce;
-
   private Rules rules;
-  private List<Survey> surveys;
 
   /** A batch to infer types from. */
   public Batch(List<Source> sources, Rules rules, Scratch scratch) {
@@ -66,30 +55,22 @@ public final class Batch {
     this.checks = new Checks(crew, scratch);
     this.rules = rules;
     this.scratch = scratch;
-    this.atOnce = Samples.atOnce(sources);
     this.surveys =
-        present(
-                Samples.of(
-                        rules.attributes().isEmpty()
-                            ? DelimitedLayout.namedByTheFirst(sources)
-                            : sources,
-                        atOnce)
-                    .stream()
-                    .map(this::accepted)
-                    .toList())
-            .stream()
-            .filter(survey -> survey.records() > 0)
-            .toList();
+        new Surveys(
+            rules.attributes().isEmpty() ? DelimitedLayout.namedByTheFirst(sources) : sources,
+            reason -> Redaction.refusal(reason, this.rules),
+            crew,
+            scratch);
   }
 
   /** Why each refused file is, by its name. */
   public Map<String, String> refusals() {
-    return refusals;
+    return surveys.refusals();
   }
 
   /** The files that have records and are not refused. */
   public List<Source> sources() {
-    return surveys.stream().map(Survey::source).toList();
+    return surveys.all().stream().map(Survey::source).toList();
   }
 
   /** Makes these the attributes that the table has before this batch. */
@@ -102,38 +83,20 @@ public final class Batch {
     return Evolver.evolve(
         rules.attributes(),
         rules.metadata(),
-        surveys.stream().map(Survey::evidence).distinct().toList());
+        surveys.all().stream().map(Survey::evidence).distinct().toList());
   }
 
   /** Reads every record, so that the decision is final. */
   public void surveyAll() {
-    SurveyPool all = new SurveyPool();
-    Consumer<Survey> keep = surveys.size() > atOnce ? all::add : all::addApart;
-    for (int from = 0; from < surveys.size(); from += atOnce) {
-      List<Survey> next = surveys.subList(from, Math.min(from + atOnce, surveys.size()));
-      List<Jobs.SurveyWhole> jobs =
-          next.stream()
-              .filter(each -> !each.complete())
-              .map(each -> new Jobs.SurveyWhole(each.source()))
-              .toList();
-      Iterator<Outcome<Survey>> whole = crew.run(jobs, scratch).iterator();
-      for (Survey survey : next) {
-        if (survey.complete()) {
-          all.addApart(survey);
-        } else {
-          accepted(whole.next()).ifPresent(keep);
-        }
-      }
-    }
-    surveys = all.surveys();
+    surveys.complete();
   }
 
   public Plan plan() {
     while (true) {
-      dropRefused();
+      surveys.dropRefused();
       refuseStrangers(rules.attributes());
       Decision decision = decide();
-      if (decision.unsettled() && isSampled()) {
+      if (decision.unsettled() && surveys.areSampled()) {
         surveyAll();
         continue;
       }
@@ -149,7 +112,7 @@ public final class Batch {
     Rules evolved = Shaping.of(rules.withAttributes(decision.attributes()), scratch);
     Program program = Program.of(evolved);
     Expressions expressions =
-        surveys.isEmpty() ? Expressions.NONE : Expressions.compile(evolved, crew, scratch);
+        surveys.all().isEmpty() ? Expressions.NONE : Expressions.compile(evolved, crew, scratch);
     // A pass is DuckDB's SQL, so it cannot hold another dialect's.
     boolean mayScan = crew.slots() == 0 || !evolved.hasDialect();
     List<Pass> passes = new ArrayList<>();
@@ -200,7 +163,7 @@ public final class Batch {
 
   /** Checks files under types that may be a guess, and surveys them in the same reading. */
   private Optional<List<CheckedFile>> check(List<Jobs.Check> jobs) {
-    if (jobs.stream().filter(job -> !job.survey().complete()).count() > atOnce) {
+    if (!surveys.haveRoomFor(jobs.stream().filter(job -> !job.survey().complete()).count())) {
       // Each would come back with evidence of its own.
       surveyAll();
       return Optional.empty();
@@ -213,20 +176,15 @@ public final class Batch {
         completed.put(file.source().name(), file.survey());
       }
     }
-    boolean guessed = isSampled();
-    surveys =
-        surveys.stream().map(each -> completed.getOrDefault(each.source().name(), each)).toList();
+    boolean guessed = surveys.areSampled();
+    surveys.replace(completed);
     if (guessed && outcomes.stream().anyMatch(outcome -> outcome.refusal() != null)) {
       surveyAll();
       return Optional.empty();
     }
     // A refused file must have no say in the types, so the others are planned again.
-    List<CheckedFile> checked = present(outcomes.stream().map(this::accepted).toList());
+    List<CheckedFile> checked = surveys.accepted(outcomes);
     return Optional.of(checked).filter(all -> all.size() == jobs.size() && completed.isEmpty());
-  }
-
-  private boolean isSampled() {
-    return surveys.stream().anyMatch(survey -> !survey.complete());
   }
 
   /** Makes the next plan look closer than the one that failed. */
@@ -236,36 +194,13 @@ public final class Batch {
   }
 
   private void lookCloser(Decision failed, List<Source> suspects) {
-    int before = surveys.size();
+    int before = surveys.all().size();
     Set<String> names = suspects.stream().map(Source::name).collect(toSet());
-    if (!sift(names, rules.withAttributes(failed.attributes()))) {
+    if (!surveys.sift(names, rules.withAttributes(failed.attributes()))) {
       surveyAll();
-      if (surveys.size() == before && decide().attributes().equals(failed.attributes())) {
+      if (surveys.all().size() == before && decide().attributes().equals(failed.attributes())) {
         toCheck.addAll(names);
       }
-    }
-  }
-
-  /** Sets the odd rows of large files aside, and returns whether it found any. */
-  private boolean sift(Set<String> names, Rules guessed) {
-    List<Survey> before = surveys;
-    surveys =
-        Workers.map(
-            before,
-            survey -> names.contains(survey.source().name()) ? sift(survey, guessed) : survey);
-    return !surveys.equals(before);
-  }
-
-  private Survey sift(Survey survey, Rules guessed) {
-    if (survey.complete() || survey.parts() != null || crew.slots() > 0) {
-      return survey;
-    }
-    try {
-      Optional<Sieve.Parts> parts = Sieve.sift(survey.source(), guessed, scratch);
-      return parts.isEmpty() ? survey : Survey.sifted(survey.source(), parts.get());
-    } catch (IOException e) {
-      // Reading the whole file meets the same fault, and names its line.
-      return survey;
     }
   }
 
@@ -275,50 +210,19 @@ public final class Batch {
       return;
     }
     FieldMatcher matcher = new FieldMatcher(attributes);
-    for (Survey survey : surveys) {
-      List<String> names = survey.evidence().names();
-      if (!names.isEmpty()
-          && Arrays.stream(matcher.match(names)).allMatch(match -> match == FieldMatcher.NONE)) {
-        refusals.put(
-            survey.source().name(),
-            "it names none of the table's attributes; check its header and its separator, and"
-                + " leave out --clean for a file that has no header");
-      }
-    }
-    dropRefused();
+    surveys.refuse(evidence -> Mismatch.stranger(matcher, evidence));
     if (!rules.dropsUnknownFields()) {
       refuseRenamings(attributes);
     }
   }
 
   private void refuseRenamings(List<Attribute> attributes) {
-    Function<Survey, Optional<String>> reason =
-        survey -> Mismatch.renamedPrivate(attributes, survey.evidence());
-    if (surveys.stream().map(reason).anyMatch(Optional::isPresent)) {
+    Function<Evidence, Optional<String>> reason =
+        evidence -> Mismatch.renamedPrivate(attributes, evidence);
+    if (surveys.all().stream().map(Survey::evidence).map(reason).anyMatch(Optional::isPresent)) {
       // The private field may come after the sample.
       surveyAll();
-      surveys.forEach(
-          survey ->
-              reason.apply(survey).ifPresent(why -> refusals.put(survey.source().name(), why)));
-      dropRefused();
-    }
-  }
-
-  /** A refused file must have no say, so those that are pooled with it are read again. */
-  private void dropRefused() {
-    Predicate<Survey> isRefused = each -> refusals.containsKey(each.source().name());
-    Set<Evidence> spoiled =
-        surveys.stream()
-            .filter(isRefused.and(Survey::complete))
-            .map(Survey::evidence)
-            .collect(toSet());
-    surveys =
-        surveys.stream()
-            .filter(isRefused.negate())
-            .map(each -> spoiled.contains(each.evidence()) ? each.reopened() : each)
-            .toList();
-    if (surveys.stream().map(Survey::evidence).anyMatch(spoiled::contains)) {
-      surveyAll();
+      surveys.refuse(reason);
     }
   }
 
@@ -331,7 +235,7 @@ public final class Batch {
   /** Groups the files that DuckDB may scan by their layout, and puts the others in {@code odd}. */
   private List<List<Survey>> groups(List<Survey> odd) {
     Map<Layout, List<Survey>> groups = new LinkedHashMap<>();
-    for (Survey survey : surveys) {
+    for (Survey survey : surveys.all()) {
       Source source = survey.source();
       Sieve.Parts parts = survey.parts();
       if (parts != null) {
@@ -348,16 +252,5 @@ public final class Batch {
       }
     }
     return List.copyOf(groups.values());
-  }
-
-  private <T> Optional<T> accepted(Outcome<T> outcome) {
-    if (outcome.refusal() != null) {
-      refusals.put(outcome.file(), Redaction.refusal(outcome.refusal(), rules));
-    }
-    return Optional.ofNullable(outcome.value());
-  }
-
-  private static <T> List<T> present(List<Optional<T>> results) {
-    return results.stream().flatMap(Optional::stream).toList();
   }
 }

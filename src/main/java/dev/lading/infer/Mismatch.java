@@ -2,6 +2,7 @@ package dev.lading.infer;
 
 import dev.lading.project.Attribute;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,6 +12,16 @@ public final class Mismatch {
   private final List<String> unknown = new ArrayList<>();
 
   private Mismatch() {}
+
+  /** Why a file's names may be private values, if they may: it may have no header. */
+  public static Optional<String> stranger(FieldMatcher table, Evidence file) {
+    List<String> names = file.names();
+    return names.isEmpty()
+            || Arrays.stream(table.match(names)).anyMatch(match -> match != FieldMatcher.NONE)
+        ? Optional.empty()
+        : Optional.of(
+            "it names none of the table's attributes; check its header and its separator, and leave out --clean for a file that has no header");
+  }
 
   /** Why a new field may be a private one under another name, if one may. */
   public static Optional<String> renamedPrivate(List<Attribute> attributes, Evidence file) {
