@@ -81,7 +81,7 @@ final class TextFiles {
 
   static BrokenFileException notText(long line, Charset charset) {
     return new BrokenFileException(
-        ("line %s is not valid %s; set the table's encoding key, or pass --encoding, to the"
+        ("line %s is not valid %s; set the table's encoding key, or autoload's --encoding, to the"
                 + " file's own (such as windows-1252 or UTF-16)")
             .formatted(line, charset.name()));
   }

@@ -24,9 +24,14 @@ public final class ColumnNames {
     existing.forEach(name -> taken.add(FieldMatcher.fold(name)));
   }
 
+  /** The name that a field gets if no other column has it. */
+  public static String of(String field) {
+    return clean(field, "column");
+  }
+
   /** A name for a field that no column has yet. */
   String claim(String field) {
-    String base = clean(field, "column");
+    String base = of(field);
     String name = base;
     for (int suffix = 2; !taken.add(FieldMatcher.fold(name)); suffix++) {
       name = base + "_" + suffix;

@@ -14,6 +14,7 @@ import dev.lading.engine.Source;
 import dev.lading.engine.Workers;
 import dev.lading.error.LadingException;
 import dev.lading.load.Intake.Accepted;
+import dev.lading.project.Attribute;
 import dev.lading.project.Table;
 import dev.lading.schema.Column;
 import dev.lading.warehouse.Originals;
@@ -77,6 +78,7 @@ final class BatchCommit {
       while (true) {
         Plan plan = batch.plan();
         manifest.refuse(batch.refusals());
+        List<String> renamings = lookForOrphans(plan, batch);
         LongRows longRows = LongRows.in(plan);
         Target target = target(plan, delivery, cut, sequence).withGroupRows(longRows.groupRows());
         try (TableLoad load =
@@ -107,6 +109,7 @@ final class BatchCommit {
             owed.note(destination, receipt, wrote);
           }
           commit(delivered, load, receipt, charset);
+          renamings.forEach(tally::warn);
           load.close();
           if (!context.request().dryRun()) {
             owed.pay(destination, receipt, wrote, tally::warn);
@@ -124,6 +127,22 @@ final class BatchCommit {
     } finally {
       hashes.cancel(true);
     }
+  }
+
+  /** Gives the warnings about them, or refuses a reload. */
+  private List<String> lookForOrphans(Plan plan, Batch batch) {
+    List<Attribute> attributes = plan.decision().attributes();
+    boolean reloads = context.request().origin().reloads();
+    if (plan.sources().isEmpty() || !(reloads || Orphans.mayFollowRename(attributes))) {
+      return List.of();
+    }
+    List<Column> live = asKnown(warehouse.columns(definition.target()).orElse(List.of()), batch);
+    Orphans orphans = new Orphans(definition.target(), live, attributes);
+    if (reloads) {
+      orphans.refuseReload();
+      return List.of();
+    }
+    return orphans.warnings();
   }
 
   private List<Column> asKnown(List<Column> live, Batch batch) {

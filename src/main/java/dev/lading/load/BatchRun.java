@@ -73,7 +73,11 @@ final class BatchRun {
       if (!lot.isIndivisible()) {
         return split(e.place + 1);
       }
-      giveUp("it is grouped with a file that was refused", List.of());
+      String refused = manifest.verdicts().get(e.place).arrival().name();
+      giveUp(
+          "it is grouped with %s, which is refused: %s"
+              .formatted(refused, manifest.refusal(refused)),
+          List.of());
     } catch (Hooks.UnmetException e) {
       giveUp(String.valueOf(e.getMessage()), destination.expectations.upTo(e));
     } catch (LadingException e) {

@@ -1,8 +1,10 @@
 package dev.lading.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.lading.cli.Cli;
+import dev.lading.engine.Session;
 import dev.lading.report.Report;
 import dev.lading.schema.TableName;
 import dev.lading.storage.LocalStorage;
@@ -10,10 +12,13 @@ import dev.lading.warehouse.Warehouse;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReloadTest extends SiteTest {
   /** One path that grew, and one that was loaded twice with other rows. */
@@ -54,6 +59,92 @@ class ReloadTest extends SiteTest {
     assertThat(result.exitStatus()).isEqualTo(2);
     assertThat(result.out()).contains("t_2.csv is missing");
     assertThat(site.table("t")).hasSize(4).contains("1|03/04/2024");
+  }
+
+  @Test
+  void everyFileThatIsHeldUpNamesTheOneAtFault() {
+    site.application("onChange: append\ndateOrder: DMY");
+    site.edit("t", "\"date\"", "\"string\"").deliver("t_3.csv", "id,day\n5,never\n").load();
+    site.edit("t", "\"string\"", "\"date\"");
+
+    assertThat(reload().out().lines().filter(line -> line.contains("t_1.csv")))
+        .singleElement(STRING)
+        .contains("grouped with t_3.csv", "\"never\" is not a date");
+  }
+
+  @Test
+  void countsTheRowsThatItReplaces() {
+    site.application("onChange: append\ndateOrder: DMY");
+    byHand("INSERT INTO d.t (id) VALUES (99)");
+
+    assertThat(Cli.in(site.root).run("reload", "d.t", "--reportFormat", "json").out())
+        .containsPattern("\"rowsRemoved\" ?: ?5");
+  }
+
+  @Test
+  void losesTheValuesOfSomeonesOwnColumnOnlyOnceTheYamlIgnoresIt() {
+    site.application("onChange: append\ndateOrder: DMY");
+    byHand("ALTER TABLE d.t ADD COLUMN note TEXT; UPDATE d.t SET note = 'checked'");
+
+    Cli.Result refused = reload();
+
+    assertThat(refused.exitStatus()).isEqualTo(2);
+    assertThat(refused.out()).contains("a reload would lose: note.");
+    assertThat(site.rows("SELECT count(note) FROM d.t")).containsExactly("4");
+    site.edit("t", "  attributes:\n", "  attributes:\n    - {name: note, ignore: true}\n");
+    assertThat(reload().exitStatus()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ALTER TABLE d.t ADD PRIMARY KEY (id)              | duckdb_constraints() WHERE constraint_type = 'PRIMARY KEY'
+          ALTER TABLE d.t ALTER COLUMN id SET DEFAULT 7     | duckdb_columns() WHERE column_default = '7'
+          """)
+  void keepsWhatWasAddedToTheTableByHand(String change, String found) {
+    site.application("onChange: append\ndateOrder: DMY");
+    byHand(change);
+
+    assertThat(reload().exitStatus()).isZero();
+
+    assertThat(site.table("t")).hasSize(4).contains("1|2024-04-03");
+    assertThat(site.rows("SELECT count(*) FROM " + found)).containsExactly("1");
+  }
+
+  @Test
+  void keepsAnIndexOrChangesNothing() {
+    site.application("onChange: append\ndateOrder: DMY");
+    byHand("CREATE UNIQUE INDEX once ON d.t (id)");
+
+    assertThat(reload().out()).contains("depend on it");
+    assertThat(site.table("t")).hasSize(4).contains("1|03/04/2024");
+    site.edit("t", "\"date\"", "\"string\"");
+    assertThat(reload().exitStatus()).isZero();
+
+    assertThat(site.table("t")).hasSize(4);
+    assertThat(site.rows("SELECT index_name FROM duckdb_indexes()")).containsExactly("once");
+  }
+
+  @Test
+  void renamedColumnIsReportedOnceAndMadeWholeByAReload() {
+    site.edit("t", "\"date\"", "\"string\"\n      rename: due");
+
+    assertThat(site.deliver("t_3.csv", "id,day\n5,soon\n").load().warnings())
+        .containsExactly(
+            "Column due is new, and NULL in earlier rows. Their values stay in day until a reload.");
+    assertThat(site.deliver("t_4.csv", "id,day\n6,later\n").load().warnings()).isEmpty();
+
+    assertThat(reload().exitStatus()).isZero();
+    assertThat(site.rows("SELECT count(due) FROM d.t")).containsExactly("6");
+  }
+
+  private void byHand(String sql) {
+    String file = site.root.resolve("datasets/duckdb.db").toString();
+    try (Session session = Session.open(file, false, site.root, ZoneOffset.UTC)) {
+      session.execute(sql);
+    }
   }
 
   @Test

@@ -101,6 +101,21 @@ record DuckDbBackend(
   }
 
   @Override
+  public boolean isDisposable(TableName table) {
+    String handMade =
+        """
+        SELECT count(*) FROM (
+          SELECT database_name, schema_name, table_name FROM duckdb_triggers()
+          UNION ALL SELECT database_name, schema_name, table_name FROM duckdb_indexes()
+          UNION ALL SELECT database_name, schema_name, table_name FROM duckdb_constraints()
+            WHERE constraint_type <> 'NOT NULL'
+          UNION ALL SELECT database_name, schema_name, table_name FROM duckdb_columns()
+            WHERE is_generated OR column_default IS NOT NULL
+        ) WHERE %s""";
+    return session.count(handMade.formatted(dialect.isAbout(table))) == 0;
+  }
+
+  @Override
   public void prepareFor(Target target) {
     boolean leavesGaps =
         !target.replaced().isEmpty() || target.hooks().hasStatements() || !target.onlyInserts();

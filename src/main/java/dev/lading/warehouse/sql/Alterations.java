@@ -24,8 +24,6 @@ import java.util.stream.Stream;
 
 /** Plans the DDL by which a live table comes to hold the wanted columns. */
 final class Alterations {
-  private static final String SET_ASIDE = "before_reload";
-
   private final Backend backend;
   private final Dialect dialect;
   private final Target target;
@@ -81,7 +79,7 @@ final class Alterations {
    * In place of {@link #place}, where all rows are to be replaced: one column, of the wanted type.
    */
   List<Column> remake(Column wanted, List<Column> allWanted) {
-    kin(wanted, allWanted, column -> SET_ASIDE).forEach(this::drop);
+    kin(wanted, allWanted, column -> Siblings.SET_ASIDE).forEach(this::drop);
     List<Column> candidates = candidates(wanted, allWanted);
     if (candidates.isEmpty()) {
       return place(wanted, allWanted);
@@ -92,7 +90,9 @@ final class Alterations {
       if (own.type().widensTo(type) && dialect.alters(own.type(), type)) {
         changes.add(() -> backend.alter(table, own.name(), own.type(), type));
       } else if (backend.mode() == Backend.Mode.STAGED) {
-        setAside(own, new Column(freeName(own.name() + "_" + SET_ASIDE, allWanted), own.type()));
+        setAside(
+            own,
+            new Column(freeName(own.name() + "_" + Siblings.SET_ASIDE, allWanted), own.type()));
         added.add(new Column(own.name(), type));
         renewed.add(own.name());
       } else {

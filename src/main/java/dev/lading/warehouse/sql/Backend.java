@@ -69,6 +69,11 @@ public interface Backend extends AutoCloseable {
     throw new UnsupportedOperationException();
   }
 
+  /** Whether a table can be dropped and made anew with no loss of a grant, a key or the like. */
+  default boolean isDisposable(TableName table) {
+    return false;
+  }
+
   /** Runs a statement now. Gives its count of rows, or for a check {@link Hooks.Check#count}. */
   long run(Step step);
 

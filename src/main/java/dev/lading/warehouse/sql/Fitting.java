@@ -31,6 +31,8 @@ final class Fitting {
   private final Optional<List<Column>> live;
   private final Alterations alterations;
   private final boolean drops;
+  private final boolean mayLoseRows;
+  private long rowsLost;
 
   /** For each wanted column, the stored ones that take its values. The last is the complete one. */
   private final Map<String, List<Column>> homes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -41,8 +43,10 @@ final class Fitting {
     this.target = target;
     this.table = target.table();
     this.live = live;
-    // Where a table has no grants to lose, it also gets the order of its YAML.
-    this.drops = remakes && backend.mode() == Backend.Mode.EXCLUSIVE;
+    // Where a table has nothing else to lose, it also gets the order of its YAML.
+    this.drops = remakes && backend.isDisposable(table);
+    this.mayLoseRows =
+        remakes && backend.mode() != Backend.Mode.STAGED && !live.orElseThrow().isEmpty();
     this.alterations = new Alterations(backend, target, drops ? List.of() : live.orElse(List.of()));
     List<Column> columns = target.tableColumns();
     List<Column> wanted = dialect.stored(columns);
@@ -106,6 +110,7 @@ final class Fitting {
   }
 
   void apply() {
+    long before = countRows();
     if (drops) {
       backend.execute("DROP TABLE IF EXISTS " + dialect.table(table), "rebuild " + table);
     }
@@ -118,6 +123,18 @@ final class Fitting {
           dialect.createTable(table, stored.tableColumns(), stored.design()), "create " + table);
     }
     alterations.apply();
+    rowsLost = before - countRows();
+  }
+
+  /** The rows that went with a reload's DDL, which no statement has counted. */
+  long rowsLost() {
+    return rowsLost;
+  }
+
+  private long countRows() {
+    return mayLoseRows && (drops || !alterations.isEmpty())
+        ? backend.count("SELECT COUNT(*) FROM " + dialect.table(table), "rebuild " + table)
+        : 0;
   }
 
   /** The target, with the names and types that its columns have in the table. */

@@ -10,6 +10,9 @@ import java.util.TreeMap;
 
 /** Tells, by its name, the column that stands beside one which could not be widened in place. */
 final class Siblings {
+  /** The suffix of a column that a staged reload is replacing. */
+  static final String SET_ASIDE = "before_reload";
+
   private Siblings() {}
 
   /** What a sibling of this type has after its column's name. */
@@ -42,11 +45,16 @@ final class Siblings {
       }
     }
     return merged.stream()
+        .filter(each -> names.containsKey(each.name()) || !isSetAside(each))
         .map(
             each ->
                 new Column(
                     names.getOrDefault(each.name(), each.name()), each.type(), each.required()))
         .toList();
+  }
+
+  private static boolean isSetAside(Column column) {
+    return column.name().matches("(?is).+_" + SET_ASIDE + "\\d*");
   }
 
   /** Text with a date beside it is far more often two columns of the files' own. */

@@ -194,7 +194,8 @@ final class SqlLoad implements TableLoad {
     }
     inserts.forEach(transaction()::run);
     stages.dropTemporary();
-    return (inflow == null ? 0 : inflow.waiting()) - transaction().commit();
+    long lost = write == null ? 0 : write.fitting().rowsLost();
+    return lost + (inflow == null ? 0 : inflow.waiting()) - transaction().commit();
   }
 
   /** Does all that the transaction cannot hold, and returns its inserts into the audit tables. */

@@ -1,0 +1,60 @@
+package dev.lading.load;
+
+import dev.lading.error.LadingException;
+import dev.lading.infer.ColumnNames;
+import dev.lading.project.Attribute;
+import dev.lading.schema.Column;
+import dev.lading.schema.TableName;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The columns of a live table that no attribute fills: someone's own, or those of a former name.
+ *
+ * @param live as the project knows them
+ */
+record Orphans(TableName table, List<Column> live, List<Attribute> attributes) {
+  /** Whether there may be any {@link #warnings}, which spares most loads a look at the table. */
+  static boolean mayFollowRename(List<Attribute> attributes) {
+    return attributes.stream().anyMatch(Orphans::isRenamedByHand);
+  }
+
+  /** For a load that is about to add the column of a new name. */
+  List<String> warnings() {
+    List<String> orphans = besides(each -> Stream.of(each.column()));
+    return attributes.stream()
+        .filter(each -> isRenamedByHand(each) && !orphans.isEmpty())
+        .filter(each -> Column.find(live, each.column()).isEmpty())
+        .map(
+            each ->
+                "Column %s is new, and NULL in earlier rows. Their values stay in %s until a reload."
+                    .formatted(each.column(), String.join(", ", orphans)))
+        .toList();
+  }
+
+  /** No file would bring their values back. */
+  void refuseReload() {
+    List<String> lost = besides(each -> Stream.of(each.column(), ColumnNames.of(each.name())));
+    if (!lost.isEmpty()) {
+      throw LadingException.configuration(
+          "%s has columns that its YAML lacks, whose values a reload would lose: %s. To give them up, list each as an attribute with ignore: true."
+              .formatted(table, String.join(", ", lost)));
+    }
+  }
+
+  private List<String> besides(Function<Attribute, Stream<String>> names) {
+    List<String> known = attributes.stream().flatMap(names).toList();
+    return live.stream()
+        .map(Column::name)
+        .filter(name -> !name.equalsIgnoreCase(Column.SOURCE_FILE.name()))
+        .filter(name -> known.stream().noneMatch(name::equalsIgnoreCase))
+        .toList();
+  }
+
+  private static boolean isRenamedByHand(Attribute attribute) {
+    return attribute.rename() != null
+        && !attribute.ignore()
+        && !attribute.column().equalsIgnoreCase(ColumnNames.of(attribute.name()));
+  }
+}
