@@ -9,6 +9,7 @@ import dev.lading.infer.Evidence;
 import dev.lading.infer.Evolver;
 import dev.lading.infer.FieldMatcher;
 import dev.lading.infer.Mismatch;
+import dev.lading.infer.ReplayNote;
 import dev.lading.project.Attribute;
 import dev.lading.storage.StoredFile;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ public final class Batch {
   private final Surveys surveys;
   private final Set<String> toCheck = new HashSet<>();
   private Rules rules;
+  private boolean followsLoads;
 
   /** A batch to infer types from. */
   public Batch(List<Source> sources, Rules rules, Scratch scratch) {
@@ -78,12 +80,18 @@ public final class Batch {
     rules = rules.withAttributes(attributes);
   }
 
+  /** Notes that the table has had other files, whose spelling counts too. */
+  public void followEarlierLoads() {
+    followsLoads = true;
+  }
+
   /** The attributes by what has been read so far. */
   public Decision decide() {
     return Evolver.evolve(
         rules.attributes(),
         rules.metadata(),
-        surveys.all().stream().map(Survey::evidence).distinct().toList());
+        surveys.all().stream().map(Survey::evidence).distinct().toList(),
+        followsLoads);
   }
 
   /** Reads every record, so that the decision is final. */
@@ -245,6 +253,7 @@ public final class Batch {
         odd.add(survey.of(parts.odd()));
       } else if ((survey.complete() && survey.damaged() > 0)
           || source.isPartlyLoaded()
+          || !ReplayNote.in(source.name()).isEmpty()
           || toCheck.contains(source.name())) {
         odd.add(survey);
       } else {

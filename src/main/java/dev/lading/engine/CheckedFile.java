@@ -6,6 +6,7 @@ import dev.lading.format.BrokenFileException;
 import dev.lading.format.Entry;
 import dev.lading.format.RecordReader;
 import dev.lading.format.Value;
+import dev.lading.infer.ReplayNote;
 import dev.lading.report.TableReport.Reject;
 import java.io.IOException;
 import java.io.Writer;
@@ -34,6 +35,7 @@ record CheckedFile(
     StagingFile rows,
     StagingFile rejects,
     Path replay,
+    ReplayNote note,
     List<Reject> firstRejects,
     long filtered,
     long roundings) {
@@ -107,7 +109,9 @@ record CheckedFile(
     boolean stands =
         source.layout().readsAs(best.source().layout())
             && best.evidence().spellsAs(job.survey().evidence());
-    return new CheckedFile(best, stands, rows, rejects, replay, first, filtered, roundings);
+    ReplayNote note =
+        first.isEmpty() ? ReplayNote.NONE : new Spellings(best.evidence(), rules).note();
+    return new CheckedFile(best, stands, rows, rejects, replay, note, first, filtered, roundings);
   }
 
   /** The rows of some files, if they have any. */

@@ -6,7 +6,6 @@ import dev.lading.infer.Types;
 import dev.lading.project.Attribute;
 import dev.lading.project.DecimalMark;
 import dev.lading.schema.DataType;
-import dev.lading.schema.DataType.Decimal;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.skim.Plain;
 import java.util.ArrayList;
@@ -81,7 +80,7 @@ final class PlainCells {
       DelimitedShape shape, List<Plain> spellings, List<List<String>> sample) {
     return !shape.dialect().separator().equals(",")
         && spellings.stream()
-            .filter(each -> each.type() instanceof Decimal || each.type() == Scalar.DOUBLE)
+            .filter(each -> Types.isFractional(each.type()))
             .allMatch(PlainCells::hasComma)
         && sample.stream().flatMap(List::stream).anyMatch(UNGROUPED.asMatchPredicate());
   }
@@ -93,8 +92,7 @@ final class PlainCells {
     DataType type = Types.element(attribute);
     Plain.Clock clock = clockOf(attribute, rules);
     boolean lenient = rules.pattern(attribute).isEmpty();
-    boolean fractions = type instanceof Decimal || type == Scalar.DOUBLE;
-    if (fractions && rules.decimalMark(attribute) == DecimalMark.COMMA) {
+    if (Types.isFractional(type) && rules.decimalMark(attribute) == DecimalMark.COMMA) {
       return lenient && type != Scalar.DOUBLE ? List.of(new Plain(type, clock, ",")) : List.of();
     }
     return type == Scalar.DATE && lenient && rules.dateOrder(attribute) != null

@@ -3,6 +3,7 @@ package dev.lading.engine;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.lading.infer.ReplayNote;
 import dev.lading.report.TableReport.Reject;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType.Scalar;
@@ -31,6 +32,15 @@ public final class Rejects {
 
   private final List<CheckedFile> files;
 
+  /**
+   * Rejected rows as their files have them.
+   *
+   * @param suffix for the end of its name
+   */
+  public record Replay(String suffix, Content content) {}
+
+  private record Kind(String preamble, ReplayNote note) {}
+
   Rejects(List<CheckedFile> checked) {
     this.files = checked.stream().filter(file -> file.rejects().rows() > 0).toList();
   }
@@ -48,19 +58,26 @@ public final class Rejects {
     return StagingFile.query(files.stream().map(CheckedFile::rejects).toList(), COLUMNS, "");
   }
 
-  /** The rows as their files have them: one replay file for each header among those. */
-  public List<Content> replays(Charset charset) {
+  /** One for each header and spelling among the files. */
+  public List<Replay> replays(Charset charset) {
     return files.stream()
         .filter(file -> file.replay().toFile().length() > 0)
         .collect(
-            groupingBy(file -> file.source().layout().preamble(), LinkedHashMap::new, toList()))
+            groupingBy(
+                file -> new Kind(file.source().layout().preamble(), file.note()),
+                LinkedHashMap::new,
+                toList()))
         .entrySet()
         .stream()
-        .map(group -> replay(group.getKey(), group.getValue(), charset))
+        .map(
+            group ->
+                new Replay(
+                    group.getKey().note().suffix(),
+                    content(group.getKey().preamble(), group.getValue(), charset)))
         .toList();
   }
 
-  private static Content replay(String preamble, List<CheckedFile> files, Charset charset) {
+  private static Content content(String preamble, List<CheckedFile> files, Charset charset) {
     return output -> {
       Writer writer = new OutputStreamWriter(output, charset);
       writer.write(preamble);

@@ -57,12 +57,14 @@ final class ScalarCheck {
     this.reading = reading;
     this.rules = reading.rules();
     this.type = Types.element(attribute);
-    this.order = file.dateOrder(rules.dateOrder(attribute));
+    this.order = file.spelling().dateOrder(rules.dateOrder(attribute));
     DecimalMark recorded = rules.decimalMark(attribute);
     // A column that has had fractions has had them with points, or it would have a record.
     boolean whole = type instanceof Scalar scalar && scalar.digits() > 0;
     this.mark =
-        recorded == null && whole && file.mayGroupByPoints() ? null : file.decimalMark(recorded);
+        recorded == null && whole && file.spelling().mayGroupByPoints()
+            ? null
+            : file.spelling().decimalMark(recorded);
     this.trim = rules.trim(attribute);
     this.mask = rules.mask(attribute);
     this.pattern =

@@ -1,24 +1,13 @@
 package dev.lading.engine;
 
-import dev.lading.infer.Evidence;
-import dev.lading.infer.FieldMatcher;
-import dev.lading.infer.Types;
-import dev.lading.project.Attribute;
-import dev.lading.project.DateOrder;
-import dev.lading.project.DecimalMark;
 import dev.lading.project.WriteStrategy;
-import dev.lading.schema.DataType;
-import dev.lading.schema.DataType.Decimal;
-import dev.lading.schema.DataType.Scalar;
 import dev.lading.skim.Skimmer;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * Parts a large file into its plain records, which DuckDB reads, and the few odd ones, which are
@@ -68,45 +57,14 @@ final class Sieve implements Skimmer.Listener {
       Source plain = source.part(plainRows);
       Source odd = source.part(oddRows);
       Survey survey = Survey.ofParts(source, plain, sieve.plainLines, odd);
-      if (spellsAsRecorded(survey.evidence(), rules.attributes(), rules)) {
+      // DuckDB reads dates and numbers as the table has them recorded, and fails on a value that
+      // proves another spelling. With those set aside, it would misread the doubtful ones unawares.
+      if (new Spellings(survey.evidence(), rules).areAsRecorded()) {
         return Optional.of(new Parts(plain, odd, survey));
       }
     }
     Files.delete(plainRows);
     return Optional.empty();
-  }
-
-  /**
-   * DuckDB reads dates and numbers as the table has them recorded, and fails on a value that proves
-   * another spelling. With those values set aside, it would misread the doubtful ones unawares.
-   */
-  private static boolean spellsAsRecorded(
-      Evidence object, List<Attribute> attributes, Rules rules) {
-    List<String> names = object.names();
-    int[] matches = new FieldMatcher(attributes).match(names);
-    return IntStream.range(0, matches.length)
-        .filter(place -> matches[place] != FieldMatcher.NONE)
-        .allMatch(
-            place ->
-                spellsAsRecorded(
-                    object.field(names.get(place)), attributes.get(matches[place]), rules));
-  }
-
-  private static boolean spellsAsRecorded(Evidence field, Attribute attribute, Rules rules) {
-    Evidence values = attribute.array() ? field.element() : field;
-    DataType type = Types.element(attribute);
-    if (PatternCheck.isMoment(type)) {
-      DateOrder order = rules.dateOrder(attribute);
-      return order == null || values.dateOrder(order) == order;
-    }
-    if (!PatternCheck.isNumeric(type)) {
-      return spellsAsRecorded(values, attribute.attributes(), rules);
-    }
-    DecimalMark mark = rules.decimalMark(attribute);
-    boolean fractions = type instanceof Decimal || type == Scalar.DOUBLE;
-    return mark == null
-        ? !fractions || values.decimalMark(null) == DecimalMark.POINT
-        : values.decimalMark(mark) == mark;
   }
 
   /**

@@ -93,16 +93,23 @@ record Survey(
         : inAnotherWay(source).filter(other -> other.damaged < damaged).orElse(this);
   }
 
-  /** This whole survey, or a new one if its reader has found that the file's start misled. */
+  /**
+   * This whole survey, or a new one if its reader has found that the file's start misled. Values in
+   * doubt follow the records that an earlier run loaded.
+   */
   Survey confirmedBy(RecordReader ended) throws IOException {
     if (source.isPart() && !source.isPartlyLoaded()) {
       // A sifted part's blank lines are not its file's.
       return this;
     }
     Source confirmed = source.withLayout(source.layout().confirmedBy(ended, source.path()));
-    return source.layout().readsAs(confirmed.layout())
-        ? new Survey(confirmed, evidence, records, damaged, true, null)
-        : read(confirmed, Long.MAX_VALUE);
+    if (!source.layout().readsAs(confirmed.layout())) {
+      return read(confirmed, Long.MAX_VALUE);
+    }
+    if (source.isPartlyLoaded() && evidence.hasDoubts()) {
+      evidence.follow(read(confirmed.after(0, confirmed.path()), Long.MAX_VALUE).evidence);
+    }
+    return new Survey(confirmed, evidence, records, damaged, true, null);
   }
 
   private static Optional<Survey> inAnotherWay(Source source) throws IOException {

@@ -3,6 +3,7 @@ package dev.lading.engine;
 import dev.lading.format.BrokenFileException;
 import dev.lading.format.Value;
 import dev.lading.infer.Evidence;
+import dev.lading.infer.ReplayNote;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link Survey} of the records that it is shown. */
@@ -14,6 +15,7 @@ final class Surveyor {
 
   Surveyor(Source source) {
     this(source, new Evidence());
+    evidence.follow(ReplayNote.in(source.name()));
     source.layout().declaredType().ifPresent(evidence::declare);
     if (source.layout().suggestsDecimalCommas()) {
       evidence.suspectDecimalCommas();

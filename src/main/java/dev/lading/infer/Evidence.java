@@ -1,13 +1,9 @@
 package dev.lading.infer;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.lading.format.BrokenFileException;
 import dev.lading.format.Limits;
 import dev.lading.format.Value;
 import dev.lading.project.Attribute;
-import dev.lading.project.DateOrder;
-import dev.lading.project.DecimalMark;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType;
 import dev.lading.schema.DataType.Scalar;
@@ -17,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +44,11 @@ public final class Evidence {
   private boolean suspectsCommas;
   private List<String> lastNames = List.of();
   private List<Evidence> lastFields = List.of();
+
+  /** The same field of the whole file, where these records are only its new end. */
+  @Nullable Evidence whole;
+
+  private ReplayNote note = ReplayNote.NONE;
 
   /** Kept until the fields change, since each of thousands may ask for it. */
   private transient @Nullable Agreement agreement;
@@ -116,6 +116,28 @@ public final class Evidence {
   /** Notes that the file is of a kind that mostly has decimal commas. */
   public void suspectDecimalCommas() {
     suspectsCommas = true;
+  }
+
+  /** Has the values that prove nothing be read as in the file whose rejects they are. */
+  public void follow(ReplayNote source) {
+    note = source;
+  }
+
+  /** The same for the file whose new end they are. */
+  public void follow(Evidence file) {
+    whole = file;
+    fields.forEach((name, field) -> field.follow(file.field(name)));
+    if (elements != null) {
+      elements.follow(file.element());
+    }
+  }
+
+  /** Whether any field has a date or a number that its other values do not settle. */
+  public boolean hasDoubts() {
+    return scalars.doubtsOrder()
+        || scalars.doubtsMark()
+        || fields.values().stream().anyMatch(Evidence::hasDoubts)
+        || (elements != null && elements.hasDoubts());
   }
 
   public @Nullable DataType declared() {
@@ -202,59 +224,16 @@ public final class Evidence {
     return elements == null ? new Evidence(this) : elements;
   }
 
-  /** The order of this file's dates, or null where only dates that need none can be read. */
-  public @Nullable DateOrder dateOrder(@Nullable DateOrder recorded) {
-    if (recorded == null || scalars.doubtfulDates == 0 || scalars.provedOrder() != null) {
-      return scalars.dateOrder(recorded);
-    }
-    // A file that has changed its order has changed it in every column.
-    return requireNonNullElse(siblings().order(), recorded);
-  }
-
-  /** The mark of this file's numbers, or null where only numbers that need none can be read. */
-  public @Nullable DecimalMark decimalMark(@Nullable DecimalMark recorded) {
-    boolean contested =
-        recorded != null
-            && scalars.doubtfulPoints + scalars.doubtfulCommas > 0
-            && scalars.provedMark() == null
-            && requireNonNullElse(siblings().mark(), recorded) != recorded;
-    return contested ? null : scalars.decimalMark(recorded, () -> siblings().hasDecimalCommas());
-  }
-
-  /** Whether each of its points has three digits after it, and no number says what they are. */
-  boolean hasUnprovedPoints() {
-    return scalars.doubtfulPoints > 0 && scalars.provedMark() == null && siblings().mark() == null;
-  }
-
-  /**
-   * Whether there is reason to take such points for thousands marks. A writer of fractions that
-   * keeps the zeros of 12.500 would not write 999 with none, though it may write 0.
-   */
-  public boolean mayGroupByPoints() {
-    boolean unlikeFractions =
-        scalars.underPoint.padded
-            && scalars.unmarked.integerDigits > 0
-            && scalars.unmarked.integerDigits < 4;
-    return (unlikeFractions || (parent != null && parent.suspectsCommas)) && hasUnprovedPoints();
+  public FieldSpelling spelling() {
+    return new FieldSpelling(this);
   }
 
   /** Whether its dates and numbers are read as they would be by a sample of the same file. */
   public boolean spellsAs(Evidence sample) {
-    return spellsDatesAs(sample)
-        && spellsNumbersAs(sample)
+    return spelling().readsDatesAs(sample.spelling())
+        && spelling().readsNumbersAs(sample.spelling())
         && fields.keySet().stream().allMatch(name -> field(name).spellsAs(sample.field(name)))
         && (elements == null || elements.spellsAs(sample.element()));
-  }
-
-  boolean spellsDatesAs(Evidence other) {
-    return Stream.of(null, DateOrder.DMY, DateOrder.MDY)
-        .allMatch(order -> dateOrder(order) == other.dateOrder(order));
-  }
-
-  boolean spellsNumbersAs(Evidence other) {
-    return Stream.of(null, DecimalMark.POINT, DecimalMark.COMMA)
-            .allMatch(mark -> decimalMark(mark) == other.decimalMark(mark))
-        && mayGroupByPoints() == other.mayGroupByPoints();
   }
 
   /** Whether the keys are values, such as ids or dates, of which columns cannot be made. */
@@ -267,7 +246,15 @@ public final class Evidence {
     return tooManyKeys || hasLongName || (!hasSchema && (sparse || numbered));
   }
 
-  private Agreement siblings() {
+  boolean isInFileOfCommas() {
+    return parent != null && parent.suspectsCommas;
+  }
+
+  ReplayNote note() {
+    return parent == null ? note : parent.note();
+  }
+
+  Agreement siblings() {
     if (parent == null) {
       return Agreement.NONE;
     }

@@ -21,18 +21,26 @@ import java.util.Set;
 public final class Evolver {
   private final Metadata metadata;
   private final Evolution policy;
+  private final boolean followsLoads;
   private final List<String> changes = new ArrayList<>();
   private final Map<String, Reason> reasons = new LinkedHashMap<>();
   private final Set<String> warnings = new LinkedHashSet<>();
   private boolean unsettled;
 
-  private Evolver(Metadata metadata) {
+  private Evolver(Metadata metadata, boolean followsLoads) {
+    this.followsLoads = followsLoads;
     this.metadata = metadata;
     this.policy = Objects.requireNonNullElse(metadata.evolution(), Evolution.STRICT);
   }
 
-  public static Decision evolve(List<Attribute> known, Metadata metadata, List<Evidence> files) {
-    Evolver evolver = new Evolver(metadata);
+  /**
+   * Decides by the files in their order.
+   *
+   * @param followsLoads whether the known attributes have had other files
+   */
+  public static Decision evolve(
+      List<Attribute> known, Metadata metadata, List<Evidence> files, boolean followsLoads) {
+    Evolver evolver = new Evolver(metadata, followsLoads);
     List<Attribute> attributes = evolver.fields(known, files, "", known.isEmpty());
     return new Decision(
         attributes,
@@ -124,7 +132,7 @@ public final class Evolver {
     if (policy == Evolution.STRICT) {
       return attribute;
     }
-    ScalarEvolver scalar = new ScalarEvolver(attribute, metadata, values);
+    ScalarEvolver scalar = new ScalarEvolver(attribute, metadata, values, followsLoads);
     boolean mayWiden = policy == Evolution.WIDEN && !Types.isChosen(attribute);
     return apply(attribute, scalar, mayWiden ? scalar.widen(type) : new Choice(type), column);
   }
@@ -133,7 +141,7 @@ public final class Evolver {
     boolean objects = values.stream().anyMatch(node -> node.objects > 0);
     boolean arrays = values.stream().anyMatch(node -> node.elements != null);
     if (!objects && !arrays) {
-      ScalarEvolver scalar = new ScalarEvolver(attribute, metadata, values);
+      ScalarEvolver scalar = new ScalarEvolver(attribute, metadata, values, followsLoads);
       return apply(attribute, scalar, scalar.choose(), column);
     }
     boolean scalars =
@@ -176,6 +184,11 @@ public final class Evolver {
       warnings.add(
           "Column %s stays text%s. Set %s in the YAML to have it read."
               .formatted(column, reason == null ? "" : ", " + reason.text(), choice.setting()));
+    }
+    if (scalar.meetsCommasAfterPoints(choice.type())) {
+      warnings.add(
+          "Column %s has had decimal points, and now commas. A point in doubt, as in 1.234, is still taken for a decimal one. If that is wrong, set decimalMark: \",\"."
+              .formatted(column));
     }
     Attribute spelled = scalar.withSpelling(attribute, choice.type());
     return choice.type().equals(Types.element(attribute))

@@ -73,9 +73,12 @@ public final class Pooling {
   /** A spelling counts only for a file that has values to read by it. */
   private static boolean readsValuesOf(Evidence pool, Evidence part) {
     ScalarEvidence seen = part.scalars;
-    return (!seen.needsOrder() || pool.spellsDatesAs(part))
+    FieldSpelling pooled = pool.spelling();
+    FieldSpelling own = part.spelling();
+    return (!seen.needsOrder() || pooled.readsDatesAs(own))
         && (!seen.needsMark()
-            || (pool.spellsNumbersAs(part) && pool.hasUnprovedPoints() == part.hasUnprovedPoints()))
+            || (pooled.readsNumbersAs(own)
+                && pooled.hasUnprovedPoints() == own.hasUnprovedPoints()))
         // Other files must not make strays of one file's codes.
         && (!seen.hasCodes() || pool.scalars.hasCodes());
   }

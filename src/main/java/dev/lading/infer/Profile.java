@@ -16,7 +16,7 @@ final class Profile {
   private long moments;
   private long unsettledDates;
   private long unsettledNumbers;
-  private boolean commas;
+  private boolean finestHasComma;
   private boolean provedPoints;
   private boolean unprovedPoints;
   private boolean groupingPoints;
@@ -47,7 +47,7 @@ final class Profile {
     ScalarEvidence seen = file.scalars;
     all.add(seen);
 
-    DateOrder order = file.dateOrder(recordedOrder);
+    DateOrder order = file.spelling().dateOrder(recordedOrder);
     moments += seen.plainDates;
     if (order == null) {
       unsettledDates += seen.doubtfulDates;
@@ -62,18 +62,19 @@ final class Profile {
       }
     }
 
-    DecimalMark mark = file.decimalMark(recordedMark);
+    DecimalMark mark = file.spelling().decimalMark(recordedMark);
+    int scale = numbers.scale;
     numbers.add(seen.unmarked);
     if (mark == null) {
       unsettledNumbers += seen.doubtfulCommas + seen.doubtfulPoints;
     } else {
       numbers.add(mark == DecimalMark.POINT ? seen.underPoint : seen.underComma);
-      commas |= mark == DecimalMark.COMMA;
     }
+    finestHasComma = numbers.scale > scale ? mark == DecimalMark.COMMA : finestHasComma;
     if (recordedMark == null && mark == DecimalMark.POINT && seen.underPoint.count > 0) {
-      provedPoints |= !file.hasUnprovedPoints();
-      unprovedPoints |= file.hasUnprovedPoints();
-      groupingPoints |= file.mayGroupByPoints();
+      provedPoints |= !file.spelling().hasUnprovedPoints();
+      unprovedPoints |= file.spelling().hasUnprovedPoints();
+      groupingPoints |= file.spelling().mayGroupByPoints();
     }
     return this;
   }
@@ -137,7 +138,7 @@ final class Profile {
                 numbers.finestLine,
                 numbers.scale,
                 numbers.scale == 1 ? "" : "s",
-                commas ? " after a comma" : ""));
+                finestHasComma ? " after a comma" : ""));
   }
 
   /** The type that a column must grow to for these values, which is mostly the one it has. */

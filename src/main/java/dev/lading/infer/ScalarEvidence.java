@@ -183,6 +183,16 @@ final class ScalarEvidence {
         : provesComma() ? DecimalMark.COMMA : DecimalMark.POINT;
   }
 
+  /** Whether it has dates in doubt, and too few others to overturn a record. */
+  boolean doubtsOrder() {
+    return doubtfulDates > 0 && dateOrder(DateOrder.DMY) != dateOrder(DateOrder.MDY);
+  }
+
+  boolean doubtsMark() {
+    return doubtfulPoints + doubtfulCommas > 0
+        && decimalMark(DecimalMark.POINT, () -> true) != decimalMark(DecimalMark.COMMA, () -> true);
+  }
+
   /** All the numbers that a mark reads. */
   NumberTally numbers(DecimalMark mark) {
     NumberTally all = new NumberTally();

@@ -21,13 +21,18 @@ final class ScalarEvolver {
   private final @Nullable DateOrder order;
   private final @Nullable DecimalMark mark;
 
-  ScalarEvolver(Attribute attribute, Metadata metadata, List<Evidence> files) {
+  ScalarEvolver(
+      Attribute attribute, Metadata metadata, List<Evidence> files, boolean followsLoads) {
     this.files = files;
     declaredOrder = attribute.dateOrder() == null ? metadata.dateOrder() : attribute.dateOrder();
     declaredMark =
         attribute.decimalMark() == null ? metadata.decimalMark() : attribute.decimalMark();
     order = declaredOrder == null ? firstProvedOrder() : declaredOrder;
-    mark = declaredMark == null ? firstProvedMark() : declaredMark;
+    boolean hasFractions = Types.isFractional(Types.element(attribute));
+    mark =
+        declaredMark == null
+            ? firstProvedMark(hasFractions, hasFractions && followsLoads)
+            : declaredMark;
   }
 
   /** The type for a column that has none yet. */
@@ -73,8 +78,15 @@ final class ScalarEvolver {
     if ((type == Scalar.DATE || type == Scalar.TIMESTAMP) && order != declaredOrder) {
       return attribute.withDateOrder(order);
     }
-    boolean numeric = type instanceof Decimal || type == Scalar.LONG || type == Scalar.DOUBLE;
+    boolean numeric = Types.isFractional(type) || type == Scalar.LONG;
     return numeric && mark != declaredMark ? attribute.withDecimalMark(mark) : attribute;
+  }
+
+  /** Whether a file has decimal commas that came too late to be recorded. */
+  boolean meetsCommasAfterPoints(DataType type) {
+    return mark == null
+        && Types.isFractional(type)
+        && files.stream().anyMatch(file -> file.spelling().decimalMark(null) == DecimalMark.COMMA);
   }
 
   private Profile profile(List<Evidence> some) {
@@ -85,19 +97,34 @@ final class ScalarEvolver {
 
   private @Nullable DateOrder firstProvedOrder() {
     for (Evidence file : files) {
-      if (file.dateOrder(null) != null) {
-        return file.dateOrder(null);
+      if (file.spelling().dateOrder(null) != null) {
+        return file.spelling().dateOrder(null);
       }
     }
     return null;
   }
 
-  /** Plain points are not recorded: they say nothing of what a comma would mean. */
-  private @Nullable DecimalMark firstProvedMark() {
+  /**
+   * Plain points are not recorded: they say nothing of what a comma would mean. But once a column
+   * has had them, a record of commas would turn each later 1.234 into thousands.
+   *
+   * @param hasFractions whether the column's type has, so that a point needs no proof
+   */
+  private @Nullable DecimalMark firstProvedMark(boolean hasFractions, boolean hadPoints) {
+    boolean points = hadPoints;
     for (Evidence file : files) {
-      DecimalMark proved = file.decimalMark(null);
-      if (proved == DecimalMark.COMMA || (proved != null && file.scalars.underPoint.grouped)) {
+      DecimalMark proved = file.spelling().decimalMark(null);
+      if (proved == DecimalMark.COMMA && !points) {
         return proved;
+      }
+      if (proved == DecimalMark.POINT && file.scalars.underPoint.count > 0) {
+        if (file.scalars.underPoint.grouped) {
+          return proved;
+        }
+        points |=
+            hasFractions
+                ? !file.spelling().mayGroupByPoints()
+                : !file.spelling().hasUnprovedPoints();
       }
     }
     return null;

@@ -22,6 +22,10 @@ public final class Types {
 
   private Types() {}
 
+  public static boolean isFractional(DataType type) {
+    return type instanceof Decimal || type == Scalar.DOUBLE;
+  }
+
   /** The columns that attributes are stored in. */
   public static List<Column> columns(List<Attribute> attributes) {
     return attributes.stream()

@@ -75,6 +75,9 @@ final class BatchCommit {
         definition.recover(
             batch, warehouse.columns(definition.target()).map(live -> asKnown(live, batch)));
       }
+      if (sequence > 0 && definition.table().isPresent() && !context.request().origin().reloads()) {
+        batch.followEarlierLoads();
+      }
       while (true) {
         Plan plan = batch.plan();
         manifest.refuse(batch.refusals());

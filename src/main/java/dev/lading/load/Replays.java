@@ -1,8 +1,8 @@
 package dev.lading.load;
 
+import dev.lading.engine.Rejects;
 import dev.lading.project.Domain;
 import dev.lading.project.WriteStrategy;
-import dev.lading.storage.Content;
 import dev.lading.storage.Locations;
 import dev.lading.storage.Storage;
 import dev.lading.storage.StoredFile;
@@ -23,7 +23,8 @@ import java.util.regex.Pattern;
  */
 final class Replays {
   private static final Pattern NAME = Pattern.compile("(.+)\\.\\d{14}(?:-[\\w-]+)?\\.replay");
-  private static final Pattern PENDING = Pattern.compile("\\.(.+)\\.([\\w-]+)\\.\\d+\\.pending");
+  private static final Pattern PENDING =
+      Pattern.compile("\\.(.+)\\.([\\w-]+)\\.\\d+([a-z-]*)\\.pending");
   private static final Duration LONGEST_COMMIT = Duration.ofDays(1);
 
   private final Storage storage;
@@ -64,10 +65,11 @@ final class Replays {
     return parts.matches() ? Optional.of(parts.group(1)) : Optional.empty();
   }
 
-  void prepare(String table, String batchId, List<Content> contents) {
-    for (int index = 0; index < contents.size(); index++) {
-      String name = ".%s.%s.%s.pending".formatted(table, batchId, index);
-      storage.put(Locations.join(folder, name), contents.get(index), null);
+  void prepare(String table, String batchId, List<Rejects.Replay> replays) {
+    for (int index = 0; index < replays.size(); index++) {
+      Rejects.Replay replay = replays.get(index);
+      String name = ".%s.%s.%s%s.pending".formatted(table, batchId, index, replay.suffix());
+      storage.put(Locations.join(folder, name), replay.content(), null);
     }
   }
 
@@ -86,7 +88,7 @@ final class Replays {
       }
       // A longer name is the draft of one, which a kill cut short.
       if (pending.matches() && committed.test(pending.group(1), pending.group(2))) {
-        shown.add(show(file, pending.group(1), pending.group(2)));
+        shown.add(show(file, pending.group(1), pending.group(2), pending.group(3)));
       } else if (isAbandoned(file, time)) {
         storage.delete(file);
       }
@@ -101,11 +103,11 @@ final class Replays {
   }
 
   /** The batch is in the name, since the ledger would refuse two replays with the same one. */
-  private String show(StoredFile file, String table, String batchId) {
+  private String show(StoredFile file, String table, String batchId, String suffix) {
     String name = "%s.%s.%s-%s".formatted(domain, table, stamp(time), batchId.substring(0, 6));
-    String path = Locations.join(folder, name + ".replay");
+    String path = Locations.join(folder, name + suffix + ".replay");
     for (int turn = 2; storage.find(path).isPresent(); turn++) {
-      path = Locations.join(folder, name + "-" + turn + ".replay");
+      path = Locations.join(folder, name + "-" + turn + suffix + ".replay");
     }
     storage.move(file, path);
     return path;

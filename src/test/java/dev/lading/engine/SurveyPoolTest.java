@@ -130,7 +130,7 @@ class SurveyPoolTest {
 
   private static List<Attribute> evolved(String type, List<Evidence> files) {
     List<Attribute> known = NAMES.stream().map(name -> Attribute.of(name, type)).toList();
-    return Evolver.evolve(known, WIDENING, files).attributes().stream()
+    return Evolver.evolve(known, WIDENING, files, false).attributes().stream()
         .map(SurveyPoolTest::withoutSpareDigits)
         .toList();
   }

@@ -46,7 +46,7 @@ class FuzzTest {
       }
     }
     List<Attribute> attributes =
-        Evolver.evolve(List.of(), Metadata.NONE, List.of(evidence)).attributes();
+        Evolver.evolve(List.of(), Metadata.NONE, List.of(evidence), false).attributes();
     assertThat(Types.columns(attributes))
         .as(text)
         .map(column -> FieldMatcher.fold(column.name()))

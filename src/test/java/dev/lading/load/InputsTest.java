@@ -129,6 +129,27 @@ class InputsTest extends SiteTest {
   }
 
   @Test
+  void parquetNumbersNeedNoDecimalMarkEvenWhenRejectedAndMended() throws IOException {
+    String rows =
+        "SELECT id, 1.234 AS exact, 12.5 AS short, {'near': 2.345::DOUBLE} AS nested FROM unnest(%s) AS ids(id)";
+    site.application("decimalMark: ','")
+        .deliver("t_1.parquet", parquet(rows.formatted("[1]")))
+        .load();
+    site.edit("t", "name: \"id\"", "name: \"id\"\n      required: true");
+    String replay =
+        site.deliver("t_2.parquet", parquet(rows.formatted("[2, NULL]")))
+            .load()
+            .replayFiles()
+            .get(0);
+
+    site.deliver(Path.of(replay).getFileName().toString(), site.read(replay).replace("null", "3"))
+        .load();
+
+    assertThat(site.rows("SELECT count(*), exact, short, nested.near FROM d.t GROUP BY ALL"))
+        .containsExactly("3|1.234|12.5|2.345");
+  }
+
+  @Test
   void parquetNanosecondsAreNotCut() throws IOException {
     site.deliver("t.parquet", parquet("SELECT TIMESTAMP_NS '2024-01-02 10:00:00.123456789' AS ns"))
         .load();

@@ -1,0 +1,114 @@
+package dev.lading.infer;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.lading.project.DateOrder;
+import dev.lading.project.DecimalMark;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one field of a file spells its dates and numbers. Its own values decide. Where they cannot,
+ * the file that the records were taken from does, then the other fields, and then the record.
+ */
+public final class FieldSpelling {
+  private final Evidence field;
+  private final ScalarEvidence values;
+
+  FieldSpelling(Evidence field) {
+    this.field = field;
+    this.values = field.scalars;
+  }
+
+  /** The order of its dates, or null where only dates that need none can be read. */
+  public @Nullable DateOrder dateOrder(@Nullable DateOrder recorded) {
+    if (field.whole != null && values.doubtsOrder()) {
+      return values.dateOrder(field.whole.spelling().dateOrder(recorded));
+    }
+    if (!field.note().orders().isEmpty() && values.doubtsOrder()) {
+      return values.dateOrder(field.note().order());
+    }
+    if (recorded == null || values.doubtfulDates == 0 || values.provedOrder() != null) {
+      return values.dateOrder(recorded);
+    }
+    // A file that has changed its order has changed it in every column.
+    return requireNonNullElse(field.siblings().order(), recorded);
+  }
+
+  /** The mark of its numbers, or null where only numbers that need none can be read. */
+  public @Nullable DecimalMark decimalMark(@Nullable DecimalMark recorded) {
+    if (isDeclaredFractional()) {
+      return DecimalMark.POINT;
+    }
+    if (field.whole != null && values.doubtsMark()) {
+      return values.decimalMark(field.whole.spelling().decimalMark(recorded), () -> true);
+    }
+    if (!field.note().marks().isEmpty() && values.doubtsMark()) {
+      return values.decimalMark(field.note().mark(), () -> true);
+    }
+    boolean contested =
+        recorded != null
+            && values.doubtfulPoints + values.doubtfulCommas > 0
+            && values.provedMark() == null
+            && requireNonNullElse(field.siblings().mark(), recorded) != recorded;
+    return contested
+        ? null
+        : values.decimalMark(recorded, () -> field.siblings().hasDecimalCommas());
+  }
+
+  /** The order that any of its dates are read by. */
+  public Set<DateOrder> ordersInUse(@Nullable DateOrder recorded) {
+    DateOrder order = dateOrder(recorded);
+    return order != null && values.needsOrder() ? Set.of(order) : Set.of();
+  }
+
+  /** The same for marks. A fraction that its file has typed is printed with a point. */
+  public Set<DecimalMark> marksInUse(@Nullable DecimalMark recorded) {
+    Set<DecimalMark> marks = EnumSet.noneOf(DecimalMark.class);
+    DecimalMark mark = decimalMark(recorded);
+    if (mark != null && values.underPoint.count + values.underComma.count > 0) {
+      marks.add(mark);
+    }
+    if (isDeclaredFractional() || values.unmarked.scale > 0) {
+      marks.add(DecimalMark.POINT);
+    }
+    return marks;
+  }
+
+  /** Whether each of its points has three digits after it, and no number says what they are. */
+  boolean hasUnprovedPoints() {
+    return values.doubtfulPoints > 0
+        && !isDeclaredFractional()
+        && values.provedMark() == null
+        && field.siblings().mark() == null;
+  }
+
+  /**
+   * Whether there is reason to take such points for thousands marks. A writer of fractions that
+   * keeps the zeros of 12.500 would not write 999 with none, though it may write 0.
+   */
+  public boolean mayGroupByPoints() {
+    boolean unlikeFractions =
+        values.underPoint.padded
+            && values.unmarked.integerDigits > 0
+            && values.unmarked.integerDigits < 4;
+    return (unlikeFractions || field.isInFileOfCommas()) && hasUnprovedPoints();
+  }
+
+  boolean readsDatesAs(FieldSpelling other) {
+    return Stream.of(null, DateOrder.DMY, DateOrder.MDY)
+        .allMatch(order -> dateOrder(order) == other.dateOrder(order));
+  }
+
+  boolean readsNumbersAs(FieldSpelling other) {
+    return Stream.of(null, DecimalMark.POINT, DecimalMark.COMMA)
+            .allMatch(mark -> decimalMark(mark) == other.decimalMark(mark))
+        && mayGroupByPoints() == other.mayGroupByPoints();
+  }
+
+  private boolean isDeclaredFractional() {
+    return field.declared != null && Types.isFractional(field.declared);
+  }
+}

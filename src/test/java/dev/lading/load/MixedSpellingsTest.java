@@ -1,0 +1,177 @@
+package dev.lading.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lading.cli.Cli;
+import dev.lading.report.TableReport;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.poi.ss.usermodel.Row;
+import org.apache.poi.ss.usermodel.Sheet;
+import org.apache.poi.ss.usermodel.Workbook;
+import org.apache.poi.ss.usermodel.WorkbookFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Tables whose files do not all spell their dates and numbers alike. */
+class MixedSpellingsTest extends SiteTest {
+  private static final String HEADER = "id\tvalue\tn\n";
+
+  /** What the table's first file has, what proves another spelling, and a value in doubt. */
+  private static final String CHANGES =
+      """
+      13/03/2024 | 03/14/2024 | 03/04/2024 | 2024-03-04
+      03/13/2024 | 14.03.2024 | 03.04.2024 | 2024-04-03
+      0,505      | 12.50      | 1.250      | 1.250
+      0.505      | 12,50      | 1,250      | 1.250
+      0.505      | 12,50      | 1.250      | 1250.000
+      1,000.505  | 12,50      | 1.250      | 1250.000
+      """;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0.255", "1.459"})
+  void oneFileWithCommasMakesNoThousandsOfLaterPoints(String first) {
+    site.deliver("t_1.csv", HEADER + row(1, first)).load();
+    site.deliver("t_2.csv", HEADER + row(2, "1.234")).load();
+    TableReport commas = site.deliver("t_3.csv", HEADER + row(3, "1,5")).load();
+    site.deliver("t_4.csv", HEADER + row(4, "2.375")).load();
+
+    assertThat(commas.warnings()).singleElement().asString().contains("has had decimal points");
+    assertThat(values()).containsExactly(first, "1.234", "1.500", "2.375");
+    assertThat(Cli.in(site.root).run("reload", "d.t").exitStatus()).isZero();
+    assertThat(values()).containsExactly(first, "1.234", "1.500", "2.375");
+  }
+
+  @Test
+  void norWithinOneRun() {
+    TableReport report =
+        site.deliver("t_1.csv", HEADER + row(1, "0.2555"))
+            .deliver("t_2.csv", HEADER + row(2, "1,5"))
+            .deliver("t_3.csv", HEADER + row(3, "2.375"))
+            .load();
+
+    assertThat(values()).containsExactly("0.2555", "1.5000", "2.3750");
+    assertThat(report.columns().get(1).reason()).endsWith("line 2 has 4 decimal places");
+  }
+
+  @Test
+  void declaredDecimalTakesTheCommasOfItsFirstFile() {
+    site.write(
+        "metadata/load/d/t.sl.yml",
+        """
+        version: 1
+        table:
+          name: t
+          pattern: t.*
+          metadata: {evolution: widen, separator: "\\t", withHeader: true}
+          attributes:
+            - {name: id, type: long}
+            - {name: value, type: "decimal(18,2)"}
+        """);
+    site.deliver("t_1.csv", HEADER + row(1, "1,5")).load();
+    site.deliver("t_2.csv", HEADER + row(2, "1.250")).load();
+
+    assertThat(values()).containsExactly("1.50", "1250.00");
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', textBlock = CHANGES)
+  void newEndOfAFileFollowsItsStart(String first, String proof, String doubtful, String meant) {
+    loadFirst(first);
+    site.deliver("t_2.csv", HEADER + row(2, proof)).load();
+    site.deliver("t_2.csv", HEADER + row(2, proof) + row(3, doubtful)).load();
+
+    assertThat(values()).hasSize(3).endsWith(meant);
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', textBlock = CHANGES)
+  void mendedRowIsReadAsItsFileWas(String first, String proof, String doubtful, String meant) {
+    loadFirst(first);
+    String twoBad = "3\t%1$s\toops\n4\t%1$s\tagain\n".formatted(doubtful);
+    TableReport rejecting = site.deliver("t_2.csv", HEADER + row(2, proof) + twoBad).load();
+
+    mend(mend(rejecting, "oops"), "again");
+
+    assertThat(values()).hasSize(4).endsWith(meant, meant);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"embedded", "spark"})
+  void rejectsOfFilesThatDifferAreReplayedApart(String loader) {
+    site.application("loader: " + loader);
+    loadFirst("13/03/2024");
+    TableReport rejecting =
+        site.deliver("t_2.csv", HEADER + row(2, "03/14/2024") + "4\t03/04/2024\toops\n")
+            .deliver("t_3.csv", HEADER + row(3, "15/03/2024") + "5\t03/04/2024\toops\n")
+            .load();
+
+    assertThat(rejecting.replayFiles()).hasSize(2).anyMatch(name -> name.endsWith("-mdy.replay"));
+    mend(rejecting, "oops");
+    assertThat(values()).hasSize(5).endsWith("2024-03-04", "2024-04-03");
+  }
+
+  @Test
+  void mendedRowOfAWorkbookKeepsItsFraction() throws IOException {
+    site.application("decimalMark: ','").deliver("t_1.xlsx", workbook("1")).load();
+    site.edit("t", "widen", "addColumns");
+
+    mend(site.deliver("t_2.xlsx", workbook("2", "oops")).load(), "oops");
+
+    assertThat(values()).containsExactly("1.234", "1.234", "1.234");
+  }
+
+  @Test
+  void mendedRowOfAFileWithBothOrdersIsNotGuessed() {
+    site.deliver("t_1.csv", "a,b,n\n13/03/2024,13/03/2024,1\n").load();
+    TableReport rejecting =
+        site.deliver(
+                "t_2.csv",
+                "a,b,n\n03/14/2024,14/03/2024,1\n03/04/2024,03/04/2024,oops\n2024-01-02,2024-01-02,oops\n")
+            .load();
+
+    TableReport replayed = mend(rejecting, "oops");
+
+    assertThat(replayed.rowsLoaded()).isEqualTo(1);
+    assertThat(replayed.rejects()).singleElement().asString().contains("could be day-first");
+  }
+
+  private static byte[] workbook(String... ids) throws IOException {
+    try (Workbook book = WorkbookFactory.create(true)) {
+      Sheet sheet = book.createSheet();
+      sheet.createRow(0).createCell(0).setCellValue("id");
+      sheet.getRow(0).createCell(1).setCellValue("value");
+      for (String id : ids) {
+        Row record = sheet.createRow(sheet.getLastRowNum() + 1);
+        record.createCell(0).setCellValue(id);
+        record.createCell(1).setCellValue(1.234);
+      }
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      book.write(bytes);
+      return bytes.toByteArray();
+    }
+  }
+
+  private void loadFirst(String value) {
+    site.deliver("t_1.csv", HEADER + row(1, value)).load();
+  }
+
+  private TableReport mend(TableReport rejecting, String fault) {
+    for (String path : rejecting.replayFiles()) {
+      site.deliver(Path.of(path).getFileName().toString(), site.read(path).replace(fault, "1"));
+    }
+    return site.load();
+  }
+
+  private List<String> values() {
+    return site.rows("SELECT value FROM d.t ORDER BY id");
+  }
+
+  private static String row(int id, String value) {
+    return id + "\t" + value + "\t1\n";
+  }
+}
