@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.lading.format.JsonReader;
 import dev.lading.format.JsonShape;
 import dev.lading.format.RecordReader;
+import dev.lading.format.Value;
 import dev.lading.project.Attribute;
 import dev.lading.project.Format;
 import dev.lading.project.Metadata;
@@ -16,8 +17,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Parquet, whose files declare their own types. */
@@ -41,19 +42,25 @@ record ParquetLayout(Session session, List<Session.Described> fields) implements
   @Override
   public RecordReader open(Path file) throws IOException {
     List<Column> columns = columns(ParquetLayout::typeToRead);
-    String select =
-        select(columns, type -> DuckTypes.withLeaves(type, ParquetLayout::asText), Column::name);
+    String select = select(columns, ParquetValues::asText, Column::name);
     ParquetFile parquet = new ParquetFile(file, session);
     String query =
         "SELECT to_json(\"lading row\")::VARCHAR FROM (SELECT %s FROM %s) AS \"lading row\""
             .formatted(select, relation(List.of(parquet.path())));
-    return new JsonReader(parquet.lines(query), JsonShape.LINES, 0);
+    DataType row = new DataType.Struct(columns);
+    return new ForwardingReader(new JsonReader(parquet.lines(query), JsonShape.LINES, 0)) {
+      @Override
+      public Value.Fields fields() {
+        return (Value.Fields) ParquetValues.typed(super.fields(), row);
+      }
+    };
   }
 
   @Override
   public Optional<Scan> scan(List<Path> files, Rules rules) {
     List<Column> columns = columns(ParquetLayout::typeToRead);
-    String select = select(columns, type -> type, column -> Scan.field(columns.indexOf(column)));
+    String select =
+        select(columns, (value, type) -> value, column -> Scan.field(columns.indexOf(column)));
     String query =
         "SELECT %s, %s FROM (%s)".formatted(select, Scan.FILE, withInstants(files, rules));
     return Optional.of(new Scan(query, columns, false, () -> Rows.Audit.FAITHFUL));
@@ -102,17 +109,15 @@ record ParquetLayout(Session session, List<Session.Described> fields) implements
         : DuckTypes.scalar(name);
   }
 
-  private static DataType asText(DataType leaf) {
-    return leaf == Scalar.VARIANT ? leaf : Scalar.STRING;
-  }
-
   private static String select(
-      List<Column> columns, UnaryOperator<DataType> then, Function<Column, String> name) {
+      List<Column> columns,
+      BiFunction<String, DataType, String> then,
+      Function<Column, String> name) {
     return IntStream.range(0, columns.size())
         .mapToObj(
             index -> {
               DataType type = columns.get(index).type();
-              String value = Sql.cast(Sql.cast("p" + Scan.field(index), type), then.apply(type));
+              String value = then.apply(Sql.cast("p" + Scan.field(index), type), type);
               return value + " AS " + Sql.name(name.apply(columns.get(index)));
             })
         .collect(joining(", "));

@@ -150,6 +150,34 @@ class InputsTest extends SiteTest {
   }
 
   @Test
+  void parquetGivesTheSameValuesBesideARejectedRow() throws IOException {
+    String rows =
+        """
+        SELECT id, old, [{'at': old, 'n': 1}, NULL] AS nested, {'a': 1.25, 'b': true} AS free
+        FROM unnest(%s) AS ids(id), (SELECT TIMESTAMPTZ '1900-01-01 00:00:00+00' AS old)""";
+    site.application("timezone: Europe/Paris")
+        .write(
+            "metadata/load/d/t.sl.yml",
+            """
+            version: 1
+            table:
+              name: t
+              pattern: t.*
+              metadata: {evolution: widen}
+              attributes:
+                - {name: id, type: long, required: true}
+                - {name: free, type: variant}
+            """);
+    site.deliver("t_1.parquet", parquet(rows.formatted("[1]"))).load();
+    site.deliver("t_2.parquet", parquet(rows.formatted("[2, NULL]"))).load();
+
+    assertThat(
+            site.rows(
+                "SELECT count(*), epoch(old), epoch(nested[1].at), nested[2], free FROM d.t GROUP BY ALL"))
+        .containsExactly("2|-2208988800.0|-2208988800.0|-|{\"a\":1.25,\"b\":true}");
+  }
+
+  @Test
   void parquetNanosecondsAreNotCut() throws IOException {
     site.deliver("t.parquet", parquet("SELECT TIMESTAMP_NS '2024-01-02 10:00:00.123456789' AS ns"))
         .load();
