@@ -69,11 +69,11 @@ public final class Recovery {
         .orElse(typed);
   }
 
-  private static Attribute undecided(Attribute attribute, boolean keepSpelling) {
-    Attribute blank = Attribute.of(attribute.name(), "undecided").withRename(attribute.rename());
-    return keepSpelling
-        ? blank.withDateOrder(attribute.dateOrder()).withDecimalMark(attribute.decimalMark())
-        : blank;
+  /** Of a former attribute, all stays but its type and its place in the file. */
+  private static Attribute undecided(Attribute attribute, boolean isFormer) {
+    return isFormer
+        ? attribute.withoutShape()
+        : Attribute.of(attribute.name(), "undecided").withRename(attribute.rename());
   }
 
   /** Whether the attribute hides or computes a value, which must never lapse. */

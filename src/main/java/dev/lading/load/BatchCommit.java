@@ -17,6 +17,8 @@ import dev.lading.load.Intake.Accepted;
 import dev.lading.project.Attribute;
 import dev.lading.project.Table;
 import dev.lading.schema.Column;
+import dev.lading.warehouse.History;
+import dev.lading.warehouse.LedgerEntry;
 import dev.lading.warehouse.Originals;
 import dev.lading.warehouse.Receipt;
 import dev.lading.warehouse.Replaced;
@@ -27,8 +29,10 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 
 /**
  * One commit: infer, check, write. What lasts comes in the order YAML, table, commit, and a kill
@@ -61,7 +65,7 @@ final class BatchCommit {
     this.scratch = scratch;
   }
 
-  void run(long sequence, Charset charset) {
+  void run(History history, Charset charset) {
     List<Accepted> files = manifest.accepted();
     Future<Map<String, String>> hashes = Workers.start(() -> hashes(files));
     try {
@@ -72,10 +76,11 @@ final class BatchCommit {
               files, rules, delivery.isMaskedByWarehouse() ? scratch.sealed() : scratch);
       CutRecords cut = new CutRecords(definition, rules, warehouse.session(), scratch);
       if (definition.isToInfer()) {
-        definition.recover(
-            batch, warehouse.columns(definition.target()).map(live -> asKnown(live, batch)));
+        recover(batch, history);
       }
-      if (sequence > 0 && definition.table().isPresent() && !context.request().origin().reloads()) {
+      if (history.sequence() > 0
+          && definition.table().isPresent()
+          && !context.request().origin().reloads()) {
         batch.followEarlierLoads();
       }
       while (true) {
@@ -83,7 +88,7 @@ final class BatchCommit {
         manifest.refuse(batch.refusals());
         List<String> renamings = lookForOrphans(plan, batch);
         LongRows longRows = LongRows.in(plan);
-        Target target = target(plan, delivery, cut, sequence).withGroupRows(longRows.groupRows());
+        Target target = target(plan, delivery, cut, history).withGroupRows(longRows.groupRows());
         try (TableLoad load =
             context.request().origin().reloads()
                 ? warehouse.rebuild(target)
@@ -132,6 +137,23 @@ final class BatchCommit {
     }
   }
 
+  private void recover(Batch batch, History history) {
+    Optional<List<Column>> live = warehouse.columns(definition.target());
+    if (live.isPresent() && history.sequence() > 0 && definition.table().isEmpty()) {
+      tally.warn(
+          "It has had loads, but has no YAML. The new one lacks any privacy, ignore, script, write strategy, dateOrder or decimalMark that it had.");
+    }
+    definition.recover(batch, live.map(columns -> asKnown(columns, batch)));
+  }
+
+  /** What the rows of a path may have for their file, also after a reload. */
+  private static Stream<String> namesInTable(String path, History history) {
+    List<LedgerEntry> loads = history.of(path);
+    return Stream.concat(
+        Stream.of(path),
+        loads.stream().limit(Math.max(0, loads.size() - 1)).map(Reload::nameOfEarlier));
+  }
+
   /** Gives the warnings about them, or refuses a reload. */
   private List<String> lookForOrphans(Plan plan, Batch batch) {
     List<Attribute> attributes = plan.decision().attributes();
@@ -157,9 +179,9 @@ final class BatchCommit {
     return destination.writing.withoutPeriod(warehouse.asKnown(live, names));
   }
 
-  private Target target(Plan plan, Delivery delivery, CutRecords cut, long sequence) {
+  private Target target(Plan plan, Delivery delivery, CutRecords cut, History history) {
     List<Accepted> kept = manifest.accepted();
-    boolean mayEmpty = Boolean.TRUE.equals(definition.metadata().allowEmpty());
+    boolean mayEmpty = definition.mayEmpty();
     boolean empties =
         mayEmpty
             && !definition.isToInfer()
@@ -172,10 +194,10 @@ final class BatchCommit {
         new Replaced(
             kept.stream()
                 .filter(file -> file.replaces() && (mayEmpty || withRows.contains(name(file))))
-                .map(BatchCommit::name)
+                .flatMap(file -> namesInTable(name(file), history))
                 .toList(),
             kept.stream().flatMap(file -> cut.rowsOf(file, columns).stream()).toList()),
-        sequence);
+        history.sequence());
   }
 
   private void commit(
@@ -202,6 +224,10 @@ final class BatchCommit {
     manifest.committed(receipt);
     tally.committed(plan, delivered.rows(), writes ? removed + delivered.superseded() : 0);
     load.warnings().forEach(tally::warn);
+    if (context.request().origin().reloads() && replays.retire(destination.name)) {
+      tally.warn(
+          "Its earlier replay files now end in .superseded, since their rows were read again.");
+    }
     if (hasRejects) {
       tally.replays(replays.settle((unused, id) -> warehouse.hasCommitted(id)));
     }

@@ -124,7 +124,7 @@ final class BatchRun {
       }
       if (!manifest.verdicts().stream().allMatch(Intake.Duplicate.class::isInstance)) {
         new BatchCommit(context, destination, lot, manifest, tally, scratch)
-            .run(history.sequence(), opener.charset());
+            .run(history, opener.charset());
       }
       return List.of();
     } catch (RuntimeException e) {
@@ -165,7 +165,12 @@ final class BatchRun {
     LedgerEntry entry = manifest.entry(name);
     String refusal = manifest.refusal(name);
     if (entry != null && verdict instanceof Accepted accepted) {
-      tally.file(name, entry.empty() ? Outcome.EMPTY : Outcome.LOADED, accepted.note());
+      boolean sparesRows =
+          entry.empty() && accepted.replaces() && !destination.definition.mayEmpty();
+      tally.file(
+          name,
+          entry.empty() ? Outcome.EMPTY : Outcome.LOADED,
+          sparesRows ? "its earlier rows stay, unless the table has allowEmpty" : accepted.note());
     } else {
       tally.file(name, refusal != null ? Outcome.REFUSED : Outcome.DUPLICATE, refusal);
     }

@@ -92,6 +92,11 @@ final class Definition {
     return metadata;
   }
 
+  /** Whether a file with no records removes the rows that one with records would. */
+  boolean mayEmpty() {
+    return Boolean.TRUE.equals(metadata.allowEmpty());
+  }
+
   WriteStrategy strategy() {
     return requireNonNullElse(
         metadata.writeStrategy(), WriteStrategy.of(WriteStrategy.Type.APPEND));

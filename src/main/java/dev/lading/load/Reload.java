@@ -56,21 +56,23 @@ record Reload(Context context, Domain domain, Table table) {
     }
     List<Found> found =
         appends
-            ? appended(needed, definition.metadata().onChange() == OnChange.REPLACE)
+            ? appended(needed, definition.metadata().onChange())
             : needed.stream().map(entry -> new Found(entry, find(entry))).toList();
     Set<String> names = new HashSet<>();
     Deque<Arrival> files = new ArrayDeque<>();
     for (int index = found.size() - 1; index >= 0; index--) {
       LedgerEntry entry = found.get(index).entry();
-      // A batch knows its files by name, so an earlier version of a path takes its hash for a
-      // folder.
-      String name =
-          names.add(entry.path())
-              ? entry.path()
-              : entry.hash().substring(0, 8) + "/" + entry.path();
+      String name = names.add(entry.path()) ? entry.path() : nameOfEarlier(entry);
       files.addFirst(new Arrival(name, found.get(index).file(), null, null));
     }
     return new Consignment(domain, table.name(), table, List.copyOf(files));
+  }
+
+  /**
+   * A batch knows its files by name, so an earlier version of a path takes its hash for a folder.
+   */
+  static String nameOfEarlier(LedgerEntry entry) {
+    return entry.hash().substring(0, 8) + "/" + entry.path();
   }
 
   /**
@@ -144,9 +146,7 @@ record Reload(Context context, Domain domain, Table table) {
    */
   private List<LedgerEntry> inTurns(List<LedgerEntry> entries, Definition definition) {
     WriteStrategy.Type type = definition.strategy().type();
-    boolean empties =
-        type == WriteStrategy.Type.OVERWRITE
-            && Boolean.TRUE.equals(definition.metadata().allowEmpty());
+    boolean empties = type == WriteStrategy.Type.OVERWRITE && definition.mayEmpty();
     Map<List<String>, LedgerEntry> turns = new LinkedHashMap<>();
     for (LedgerEntry entry : entries) {
       List<String> content = List.of(entry.path(), entry.hash());
@@ -167,13 +167,20 @@ record Reload(Context context, Domain domain, Table table) {
   }
 
   /** The versions of each path whose rows are in the table, less those that a later one holds. */
-  private List<Found> appended(List<LedgerEntry> entries, boolean replaces) {
+  private List<Found> appended(List<LedgerEntry> entries, @Nullable OnChange onChange) {
+    boolean replaces = onChange == OnChange.REPLACE;
     Map<String, List<Found>> byPath = new HashMap<>();
     Deque<Found> all = new ArrayDeque<>();
     for (int index = entries.size() - 1; index >= 0; index--) {
       LedgerEntry entry = entries.get(index);
       List<Found> later = byPath.computeIfAbsent(entry.path(), unused -> new ArrayList<>());
       if (later.stream().noneMatch(each -> replaces || startsWith(each.file(), entry))) {
+        if (onChange == OnChange.REFUSE && !later.isEmpty()) {
+          // A flag has let it in, or a key that has changed since, and the ledger does not say how.
+          throw LadingException.configuration(
+              "%s was loaded more than once, with other content. Set the table's onChange to say which rows count: replace for the latest, or append for all."
+                  .formatted(entry.path()));
+        }
         Found found = new Found(entry, find(entry));
         later.add(found);
         all.addFirst(found);

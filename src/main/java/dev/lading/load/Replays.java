@@ -96,6 +96,16 @@ final class Replays {
     return shown;
   }
 
+  /** Has no run take the table's replay files so far, and returns whether there were any. */
+  boolean retire(String table) {
+    List<StoredFile> earlier =
+        storage.list(folder, false).stream()
+            .filter(file -> tableOf(file.name(), domain).filter(table::equals).isPresent())
+            .toList();
+    earlier.forEach(file -> storage.move(file, file.path() + ".superseded"));
+    return !earlier.isEmpty();
+  }
+
   /** A bucket has no lock, so there another run may be about to commit the file's batch. */
   static boolean isAbandoned(StoredFile pending, Instant now) {
     return !Locations.isUrl(pending.path())

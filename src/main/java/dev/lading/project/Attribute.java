@@ -74,6 +74,12 @@ public record Attribute(
     return Records.with(Records.with(this, "definition", null), "type", type);
   }
 
+  /** Without what inference finds out from a file. */
+  public Attribute withoutShape() {
+    Attribute bare = withType("undecided").withArray(false).withAttributes(List.of());
+    return Records.with(bare, "position", null);
+  }
+
   public Attribute withRequired(boolean required) {
     return Records.with(this, "required", required);
   }

@@ -219,7 +219,10 @@ class InferenceTest extends SiteTest {
   void lostYamlStartsFromTheLiveTable() throws Exception {
     site.deliver("t_1.csv", "Zip Code,amount,gone\n02134,1.25,x\n").load();
     Files.delete(site.root.resolve("metadata/load/d/t.sl.yml"));
-    site.deliver("t_2.csv", "amount,Zip Code\n3,75011\n").load();
+    assertThat(site.deliver("t_2.csv", "amount,Zip Code\n3,75011\n").load().warnings())
+        .singleElement()
+        .asString()
+        .contains("has no YAML", "privacy");
     assertThat(site.columns("t"))
         .containsExactly("Zip_Code VARCHAR", "amount DECIMAL(18,2)", "gone VARCHAR");
     assertThat(site.table("t")).containsExactly("02134|1.25|x", "75011|3.00|-");
@@ -245,6 +248,19 @@ class InferenceTest extends SiteTest {
     assertThat(site.table("t")).containsExactly("2|2024-05-02|x");
     assertThat(site.yaml("t")).contains("OVERWRITE", "DMY");
     assertThat(site.files("metadata/load/d")).hasSize(3);
+  }
+
+  @Test
+  void cleanKeepsWhatAPersonSaidOfAnAttribute() {
+    site.deliver("t_1.csv", "code,land\nA1,DE\n").load();
+    site.edit("t", "name: \"code\"", "name: \"code\"\n      trim: BOTH\n      comment: Ours")
+        .edit("t", "name: \"land\"", "name: \"land\"\n      default: FR")
+        .deliver("t_2.csv", "code,land\nA2  ,\n");
+
+    assertThat(Run.once(site.request(true, false), Progress.SILENT).exitStatus()).isZero();
+
+    assertThat(site.table("t")).containsExactly("A1|DE", "A2|FR");
+    assertThat(site.yaml("t")).contains("Ours");
   }
 
   @Test

@@ -73,6 +73,42 @@ class ReloadTest extends SiteTest {
   }
 
   @Test
+  void asksWhichVersionsCountIfOnlyAFlagHadSaidSo() {
+    site.edit("t", "\"date\"", "\"string\"").edit("t", "onChange: \"append\"", "onChange: refuse");
+
+    Cli.Result refused = reload();
+
+    assertThat(refused.exitStatus()).isEqualTo(2);
+    assertThat(refused.out()).contains("t_2.csv was loaded more than once");
+  }
+
+  @Test
+  void laterReplacementTakesOutEachVersionThatItBroughtBack() {
+    site.edit("t", "\"date\"", "\"string\"");
+    assertThat(reload().exitStatus()).isZero();
+
+    site.edit("t", "onChange: \"append\"", "onChange: replace")
+        .deliver("t_2.csv", "id,day\n5,x\n")
+        .load();
+
+    assertThat(site.rows("SELECT id FROM d.t ORDER BY id")).containsExactly("1", "3", "5");
+    assertThat(site.deliver("t_2.csv", "id,day\n").load().files().get(0).reason())
+        .contains("rows stay");
+  }
+
+  @Test
+  void leavesEachRejectInOneReplayFile() {
+    site.edit("t", "\"date\"", "\"string\"").deliver("t_3.csv", "id,day\n5,a\n6,b,c\n").load();
+
+    assertThat(reload().out()).contains(".superseded");
+
+    assertThat(site.files("datasets/replay"))
+        .hasSize(2)
+        .filteredOn(name -> name.endsWith(".replay"))
+        .hasSize(1);
+  }
+
+  @Test
   void countsTheRowsThatItReplaces() {
     site.application("onChange: append\ndateOrder: DMY");
     byHand("INSERT INTO d.t (id) VALUES (99)");
