@@ -253,7 +253,7 @@ public final class Batch {
         odd.add(survey.of(parts.odd()));
       } else if ((survey.complete() && survey.damaged() > 0)
           || source.isPartlyLoaded()
-          || !ReplayNote.in(source.name()).isEmpty()
+          || ReplayNote.in(source.name()).filter(note -> !note.isEmpty()).isPresent()
           || toCheck.contains(source.name())) {
         odd.add(survey);
       } else {

@@ -52,7 +52,9 @@ record CheckedFile(
   static CheckedFile of(Jobs.Check job, Bench bench) throws IOException {
     Source source = job.survey().source();
     Rules rules = job.rules();
-    Reading reading = new Reading(rules, source.name().endsWith(".replay"), new LongAdder());
+    Spellings spellings = new Spellings(job.survey().evidence(), rules);
+    Reading reading =
+        new Reading(rules, spellings, ReplayNote.in(source.name()).isPresent(), new LongAdder());
     Redaction redaction = rules.hasPrivacy() ? new Redaction(reading, source.layout()) : null;
     StagingFile rows = new StagingFile(bench.scratch().newFile());
     StagingFile rejects = new StagingFile(bench.scratch().newFile());

@@ -8,4 +8,4 @@ import java.util.concurrent.atomic.LongAdder;
  * @param replay whether the file holds rows that were rejected before
  * @param roundings counts the values that are rounded to a declared scale
  */
-record Reading(Rules rules, boolean replay, LongAdder roundings) {}
+record Reading(Rules rules, Spellings spellings, boolean replay, LongAdder roundings) {}

@@ -36,7 +36,8 @@ final class Redaction {
   private final Map<Attribute, ScalarCheck> checks = new HashMap<>();
 
   Redaction(Reading reading, Layout layout) {
-    this.reading = new Reading(reading.rules(), reading.replay(), new LongAdder());
+    this.reading =
+        new Reading(reading.rules(), reading.spellings(), reading.replay(), new LongAdder());
     this.layout = layout instanceof TotalledLayout totalled ? totalled.rows() : layout;
   }
 

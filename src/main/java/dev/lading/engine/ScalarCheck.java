@@ -1,5 +1,7 @@
 package dev.lading.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.lading.format.JsonValues;
 import dev.lading.format.Value;
 import dev.lading.format.Value.Origin;
@@ -57,7 +59,7 @@ final class ScalarCheck {
     this.reading = reading;
     this.rules = reading.rules();
     this.type = Types.element(attribute);
-    this.order = file.spelling().dateOrder(rules.dateOrder(attribute));
+    this.order = file.spelling().dateOrder(reading.spellings().expectedOrder(attribute));
     DecimalMark recorded = rules.decimalMark(attribute);
     // A column that has had fractions has had them with points, or it would have a record.
     boolean whole = type instanceof Scalar scalar && scalar.digits() > 0;
@@ -134,7 +136,10 @@ final class ScalarCheck {
     return absent ? null : converted(text, value.origin());
   }
 
-  /** Converts a value from the file, or the default, which has no origin. */
+  /**
+   * Converts a value from the file, or the default, which has no origin and is spelled as the YAML
+   * says.
+   */
   private @Nullable String converted(String text, @Nullable Origin origin) throws Misfit {
     // A value that its file has typed already has no spelling for a pattern to judge.
     boolean typed = origin != null && typedByFile;
@@ -144,7 +149,7 @@ final class ScalarCheck {
     }
     if (pattern == null
         || (typed && (!PatternCheck.isNumeric(type) || Numeral.isNonFinite(text)))) {
-      return lenient(text, origin == null ? Origin.CELL : origin);
+      return lenient(text, origin);
     }
     try {
       return text.isEmpty() && type != Scalar.STRING
@@ -156,7 +161,7 @@ final class ScalarCheck {
   }
 
   /** Takes any spelling that leaves no doubt and loses nothing. */
-  private @Nullable String lenient(String spelled, Origin origin) throws Misfit {
+  private @Nullable String lenient(String spelled, @Nullable Origin origin) throws Misfit {
     String text = spelled;
     if (type == Scalar.STRING || type == Scalar.BYTES) {
       return text;
@@ -174,7 +179,7 @@ final class ScalarCheck {
       case LONG -> whole(text, origin, Long.SIZE);
       case DOUBLE -> floating(text, origin);
       case BOOLEAN -> bool(text);
-      case DATE, TIMESTAMP -> moment(text);
+      case DATE, TIMESTAMP -> moment(text, origin == null ? rules.dateOrder(attribute) : order);
       case VARIANT -> json(text);
       case STRING, BYTES, UNDECIDED -> throw misfit(text, "has no type yet to be stored as");
     };
@@ -196,7 +201,11 @@ final class ScalarCheck {
     return TRIMMED.indexOf(text.charAt(index)) >= 0;
   }
 
-  private Numeral numeral(String text, Origin origin) throws Misfit {
+  private Numeral numeral(String text, @Nullable Origin origin) throws Misfit {
+    DecimalMark mark =
+        origin == null
+            ? requireNonNullElse(rules.decimalMark(attribute), DecimalMark.POINT)
+            : this.mark;
     Numeral numeral =
         origin == Origin.LITERAL
             ? Numeral.parseLiteral(text)
@@ -220,7 +229,7 @@ final class ScalarCheck {
     return numeral;
   }
 
-  private String whole(String text, Origin origin, int bits) throws Misfit {
+  private String whole(String text, @Nullable Origin origin, int bits) throws Misfit {
     Numeral numeral = numeral(text, origin);
     if (numeral.neededScale() > 0 || numeral.spelling() == Spelling.BARE_EXPONENT) {
       throw misfit(text, "is not a whole number");
@@ -251,7 +260,7 @@ final class ScalarCheck {
     return stored.toPlainString();
   }
 
-  private String floating(String text, Origin origin) throws Misfit {
+  private String floating(String text, @Nullable Origin origin) throws Misfit {
     if (Numeral.isNonFinite(text)) {
       return text;
     }
@@ -270,7 +279,7 @@ final class ScalarCheck {
     return Boolean.toString(TRUE.contains(word));
   }
 
-  private String moment(String text) throws Misfit {
+  private String moment(String text, @Nullable DateOrder order) throws Misfit {
     Moment moment = Moment.parse(text);
     LocalDate date = moment == null ? null : moment.date(order);
     if (moment == null || date == null) {

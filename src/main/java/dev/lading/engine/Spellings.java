@@ -15,17 +15,41 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How a file spells the dates and numbers of a table's columns, beside what the table expects. */
 final class Spellings {
   private final List<Field> fields = new ArrayList<>();
   private final Rules rules;
+  private final Set<DateOrder> overturned = EnumSet.noneOf(DateOrder.class);
 
   private record Field(Attribute attribute, FieldSpelling values) {}
 
   Spellings(Evidence file, Rules rules) {
     this.rules = rules;
     gather(file, rules.attributes());
+    if (!file.spelling().isReplayed()) {
+      Stream.of(DateOrder.values()).filter(this::overturns).forEach(overturned::add);
+    }
+  }
+
+  /** Whether some columns with this record prove the other order, and none proves this one. */
+  private boolean overturns(DateOrder recorded) {
+    List<FieldSpelling> dates =
+        fields.stream()
+            .filter(field -> rules.dateOrder(field.attribute) == recorded)
+            .filter(field -> PatternCheck.isMoment(Types.element(field.attribute)))
+            .map(Field::values)
+            .toList();
+    return dates.stream().anyMatch(each -> each.dateOrder(recorded) == recorded.other())
+        && dates.stream().noneMatch(each -> each.dateOrder(recorded.other()) == recorded);
+  }
+
+  /** The order of a column's dates if they prove none. A file changes it in all its columns. */
+  @Nullable DateOrder expectedOrder(Attribute attribute) {
+    DateOrder recorded = rules.dateOrder(attribute);
+    return recorded != null && overturned.contains(recorded) ? recorded.other() : recorded;
   }
 
   private void gather(Evidence object, List<Attribute> attributes) {
@@ -69,7 +93,7 @@ final class Spellings {
       DataType type = Types.element(field.attribute);
       if (PatternCheck.isMoment(type)) {
         DateOrder recorded = rules.dateOrder(field.attribute);
-        Set<DateOrder> used = field.values.ordersInUse(recorded);
+        Set<DateOrder> used = field.values.ordersInUse(expectedOrder(field.attribute));
         orders.addAll(used);
         otherOrder |= used.stream().anyMatch(order -> order != recorded);
       } else if (PatternCheck.isNumeric(type)) {

@@ -15,7 +15,7 @@ final class Surveyor {
 
   Surveyor(Source source) {
     this(source, new Evidence());
-    evidence.follow(ReplayNote.in(source.name()));
+    ReplayNote.in(source.name()).ifPresent(evidence::follow);
     source.layout().declaredType().ifPresent(evidence::declare);
     if (source.layout().suggestsDecimalCommas()) {
       evidence.suspectDecimalCommas();

@@ -48,7 +48,7 @@ public final class Evidence {
   /** The same field of the whole file, where these records are only its new end. */
   @Nullable Evidence whole;
 
-  private ReplayNote note = ReplayNote.NONE;
+  private @Nullable ReplayNote note;
 
   /** Kept until the fields change, since each of thousands may ask for it. */
   private transient @Nullable Agreement agreement;
@@ -118,7 +118,7 @@ public final class Evidence {
     suspectsCommas = true;
   }
 
-  /** Has the values that prove nothing be read as in the file whose rejects they are. */
+  /** Has the values in doubt be read as in the file whose rejects they are. */
   public void follow(ReplayNote source) {
     note = source;
   }
@@ -132,10 +132,9 @@ public final class Evidence {
     }
   }
 
-  /** Whether any field has a date or a number that its other values do not settle. */
+  /** Whether any field has a date or a number that could be read in two ways. */
   public boolean hasDoubts() {
-    return scalars.doubtsOrder()
-        || scalars.doubtsMark()
+    return scalars.doubtfulDates + scalars.doubtfulNumbers() > 0
         || fields.values().stream().anyMatch(Evidence::hasDoubts)
         || (elements != null && elements.hasDoubts());
   }
@@ -250,7 +249,7 @@ public final class Evidence {
     return parent != null && parent.suspectsCommas;
   }
 
-  ReplayNote note() {
+  @Nullable ReplayNote note() {
     return parent == null ? note : parent.note();
   }
 

@@ -10,8 +10,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one field of a file spells its dates and numbers. Its own values decide. Where they cannot,
- * the file that the records were taken from does, then the other fields, and then the record.
+ * How one field of a file spells its dates and numbers: as its values prove, or else as is
+ * recorded. Records that were taken from a file keep to that file's spelling, since those few may
+ * be the very strays that it outvoted.
  */
 public final class FieldSpelling {
   private final Evidence field;
@@ -24,38 +25,43 @@ public final class FieldSpelling {
 
   /** The order of its dates, or null where only dates that need none can be read. */
   public @Nullable DateOrder dateOrder(@Nullable DateOrder recorded) {
-    if (field.whole != null && values.doubtsOrder()) {
-      return values.dateOrder(field.whole.spelling().dateOrder(recorded));
+    if (field.whole != null) {
+      return field.whole.spelling().dateOrder(recorded);
     }
-    if (!field.note().orders().isEmpty() && values.doubtsOrder()) {
-      return values.dateOrder(field.note().order());
-    }
-    if (recorded == null || values.doubtfulDates == 0 || values.provedOrder() != null) {
-      return values.dateOrder(recorded);
-    }
-    // A file that has changed its order has changed it in every column.
-    return requireNonNullElse(field.siblings().order(), recorded);
+    ReplayNote note = field.note();
+    return note == null || values.doubtfulDates == 0
+        ? values.dateOrder(recorded)
+        : note.orderOr(recorded == null ? values.dateOrder(null) : recorded);
   }
 
   /** The mark of its numbers, or null where only numbers that need none can be read. */
   public @Nullable DecimalMark decimalMark(@Nullable DecimalMark recorded) {
-    if (isDeclaredFractional()) {
-      return DecimalMark.POINT;
+    if (field.whole != null) {
+      return field.whole.spelling().decimalMark(recorded);
     }
-    if (field.whole != null && values.doubtsMark()) {
-      return values.decimalMark(field.whole.spelling().decimalMark(recorded), () -> true);
+    DecimalMark own = ownMark(recorded);
+    ReplayNote note = field.note();
+    if (note == null || values.doubtfulNumbers() == 0) {
+      return own;
     }
-    if (!field.note().marks().isEmpty() && values.doubtsMark()) {
-      return values.decimalMark(field.note().mark(), () -> true);
-    }
+    boolean isOverturned = own != null && own != requireNonNullElse(recorded, DecimalMark.POINT);
+    return note.markOr(isOverturned ? recorded : own);
+  }
+
+  private @Nullable DecimalMark ownMark(@Nullable DecimalMark recorded) {
     boolean contested =
         recorded != null
-            && values.doubtfulPoints + values.doubtfulCommas > 0
+            && values.doubtfulNumbers() > 0
             && values.provedMark() == null
-            && requireNonNullElse(field.siblings().mark(), recorded) != recorded;
+            && requireNonNullElse(field.siblings().likelyMark(), recorded) != recorded;
     return contested
         ? null
         : values.decimalMark(recorded, () -> field.siblings().hasDecimalCommas());
+  }
+
+  /** Whether the file is one of mended rejects. */
+  public boolean isReplayed() {
+    return field.note() != null;
   }
 
   /** The order that any of its dates are read by. */
@@ -71,7 +77,8 @@ public final class FieldSpelling {
     if (mark != null && values.underPoint.count + values.underComma.count > 0) {
       marks.add(mark);
     }
-    if (isDeclaredFractional() || values.unmarked.scale > 0) {
+    if (values.unmarked.scale > 0
+        || (field.declared != null && Types.isFractional(field.declared))) {
       marks.add(DecimalMark.POINT);
     }
     return marks;
@@ -80,7 +87,6 @@ public final class FieldSpelling {
   /** Whether each of its points has three digits after it, and no number says what they are. */
   boolean hasUnprovedPoints() {
     return values.doubtfulPoints > 0
-        && !isDeclaredFractional()
         && values.provedMark() == null
         && field.siblings().mark() == null;
   }
@@ -106,9 +112,5 @@ public final class FieldSpelling {
     return Stream.of(null, DecimalMark.POINT, DecimalMark.COMMA)
             .allMatch(mark -> decimalMark(mark) == other.decimalMark(mark))
         && mayGroupByPoints() == other.mayGroupByPoints();
-  }
-
-  private boolean isDeclaredFractional() {
-    return field.declared != null && Types.isFractional(field.declared);
   }
 }

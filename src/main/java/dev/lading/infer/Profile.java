@@ -66,7 +66,7 @@ final class Profile {
     int scale = numbers.scale;
     numbers.add(seen.unmarked);
     if (mark == null) {
-      unsettledNumbers += seen.doubtfulCommas + seen.doubtfulPoints;
+      unsettledNumbers += seen.doubtfulNumbers();
     } else {
       numbers.add(mark == DecimalMark.POINT ? seen.underPoint : seen.underComma);
     }

@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.lading.project.DateOrder;
 import dev.lading.project.DecimalMark;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,15 +20,19 @@ public record ReplayNote(Set<DateOrder> orders, Set<DecimalMark> marks) {
   public static final ReplayNote NONE = new ReplayNote(Set.of(), Set.of());
 
   private static final Pattern IN_NAME =
-      Pattern.compile("((?:-(?:dmy|mdy|point|comma)){1,4})\\.replay$");
+      Pattern.compile("((?:-(?:dmy|mdy|point|comma)){0,4})\\.replay$");
 
-  /** An empty one for any other file. */
-  public static ReplayNote in(String fileName) {
-    Matcher found = IN_NAME.matcher(fileName);
-    return found.find()
-        ? new ReplayNote(
-            named(DateOrder.values(), found.group(1)), named(DecimalMark.values(), found.group(1)))
-        : NONE;
+  /** Empty unless it is a replay file. */
+  public static Optional<ReplayNote> in(String fileName) {
+    return IN_NAME
+        .matcher(fileName)
+        .results()
+        .findFirst()
+        .map(found -> found.group(1))
+        .map(
+            words ->
+                new ReplayNote(
+                    named(DateOrder.values(), words), named(DecimalMark.values(), words)));
   }
 
   public boolean isEmpty() {
@@ -41,17 +45,17 @@ public record ReplayNote(Set<DateOrder> orders, Set<DecimalMark> marks) {
         .collect(joining());
   }
 
-  @Nullable DateOrder order() {
-    return only(orders);
+  @Nullable DateOrder orderOr(@Nullable DateOrder otherwise) {
+    return only(orders, otherwise);
   }
 
-  @Nullable DecimalMark mark() {
-    return only(marks);
+  @Nullable DecimalMark markOr(@Nullable DecimalMark otherwise) {
+    return only(marks, otherwise);
   }
 
   /** If the file had both ways, neither can be assumed. */
-  private static <T> @Nullable T only(Set<T> noted) {
-    return noted.size() == 1 ? noted.iterator().next() : null;
+  private static <T> @Nullable T only(Set<T> noted, @Nullable T otherwise) {
+    return noted.isEmpty() ? otherwise : noted.size() == 1 ? noted.iterator().next() : null;
   }
 
   private static <T extends Enum<T>> Set<T> named(T[] spellings, String words) {

@@ -16,6 +16,7 @@ final class ScalarEvidence {
   long markers;
   long booleans;
   long nonFinite;
+  long texts;
 
   /** Values such as 412B, with digits and letters. */
   long mixed;
@@ -60,6 +61,7 @@ final class ScalarEvidence {
       quoted |= scalar.origin() == Origin.STRING;
     } else if (!addMoment(text, line)) {
       nonFinite += text.length() < 10 && Numeral.isNonFinite(text) ? 1 : 0;
+      texts++;
       mixed += isMixed(text) ? 1 : 0;
       firstText = firstText == null ? new Example(line, text) : firstText;
     }
@@ -70,6 +72,7 @@ final class ScalarEvidence {
     markers += later.markers;
     booleans += later.booleans;
     nonFinite += later.nonFinite;
+    texts += later.texts;
     mixed += later.mixed;
     quoted |= later.quoted;
     firstText = firstText == null ? later.firstText : firstText;
@@ -93,6 +96,7 @@ final class ScalarEvidence {
     values *= times;
     booleans *= times;
     nonFinite *= times;
+    texts *= times;
     mixed *= times;
     unmarked.count *= times;
     underPoint.count *= times;
@@ -163,7 +167,7 @@ final class ScalarEvidence {
   @Nullable DecimalMark decimalMark(@Nullable DecimalMark recorded, BooleanSupplier commasNearby) {
     long proofs = Math.abs(underPoint.count - underComma.count);
     DecimalMark proved = provesComma() ? DecimalMark.COMMA : DecimalMark.POINT;
-    if (Strays.exceeded(proofs, proofs + doubtfulPoints + doubtfulCommas)) {
+    if (Strays.exceeded(proofs, proofs + doubtfulNumbers())) {
       return proved;
     }
     if (recorded != null) {
@@ -173,24 +177,14 @@ final class ScalarEvidence {
     return doubt ? null : DecimalMark.POINT;
   }
 
-  @Nullable DateOrder provedOrder() {
-    return dateOrder(null);
-  }
-
   @Nullable DecimalMark provedMark() {
     return underPoint.count == underComma.count
         ? null
         : provesComma() ? DecimalMark.COMMA : DecimalMark.POINT;
   }
 
-  /** Whether it has dates in doubt, and too few others to overturn a record. */
-  boolean doubtsOrder() {
-    return doubtfulDates > 0 && dateOrder(DateOrder.DMY) != dateOrder(DateOrder.MDY);
-  }
-
-  boolean doubtsMark() {
-    return doubtfulPoints + doubtfulCommas > 0
-        && decimalMark(DecimalMark.POINT, () -> true) != decimalMark(DecimalMark.COMMA, () -> true);
+  long doubtfulNumbers() {
+    return doubtfulPoints + doubtfulCommas;
   }
 
   /** All the numbers that a mark reads. */

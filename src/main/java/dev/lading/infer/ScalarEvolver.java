@@ -28,11 +28,8 @@ final class ScalarEvolver {
     declaredMark =
         attribute.decimalMark() == null ? metadata.decimalMark() : attribute.decimalMark();
     order = declaredOrder == null ? firstProvedOrder() : declaredOrder;
-    boolean hasFractions = Types.isFractional(Types.element(attribute));
-    mark =
-        declaredMark == null
-            ? firstProvedMark(hasFractions, hasFractions && followsLoads)
-            : declaredMark;
+    boolean hadPoints = followsLoads && Types.isFractional(Types.element(attribute));
+    mark = declaredMark == null ? firstProvedMark(hadPoints) : declaredMark;
   }
 
   /** The type for a column that has none yet. */
@@ -107,25 +104,19 @@ final class ScalarEvolver {
   /**
    * Plain points are not recorded: they say nothing of what a comma would mean. But once a column
    * has had them, a record of commas would turn each later 1.234 into thousands.
-   *
-   * @param hasFractions whether the column's type has, so that a point needs no proof
    */
-  private @Nullable DecimalMark firstProvedMark(boolean hasFractions, boolean hadPoints) {
+  private @Nullable DecimalMark firstProvedMark(boolean hadPoints) {
     boolean points = hadPoints;
     for (Evidence file : files) {
-      DecimalMark proved = file.spelling().decimalMark(null);
-      if (proved == DecimalMark.COMMA && !points) {
+      FieldSpelling spelling = file.spelling();
+      DecimalMark proved = spelling.decimalMark(null);
+      if (proved == DecimalMark.COMMA
+          ? !points
+          : proved != null && file.scalars.underPoint.grouped) {
         return proved;
       }
-      if (proved == DecimalMark.POINT && file.scalars.underPoint.count > 0) {
-        if (file.scalars.underPoint.grouped) {
-          return proved;
-        }
-        points |=
-            hasFractions
-                ? !file.spelling().mayGroupByPoints()
-                : !file.spelling().hasUnprovedPoints();
-      }
+      points |=
+          spelling.marksInUse(null).contains(DecimalMark.POINT) && !spelling.mayGroupByPoints();
     }
     return null;
   }

@@ -123,7 +123,7 @@ class AgreementTest {
             "v",
             false,
             new Evidence(),
-            new Reading(rules, false, new LongAdder()));
+            new Reading(rules, new Spellings(new Evidence(), rules), false, new LongAdder()));
     List<List<String>> rows =
         values().stream().map(value -> Arrays.asList(value, checked(check, value))).toList();
 

@@ -32,6 +32,14 @@ class MixedSpellingsTest extends SiteTest {
       1,000.505  | 12,50      | 1.250      | 1250.000
       """;
 
+  /** What most of a file has, a stray that proves another spelling, and a value in doubt. */
+  private static final String STRAYS =
+      """
+      26/04/2024 | 04/28/2024 | 03/04/2024 | 2024-04-03
+      1,000.255  | 12,5       | 1.234      | 1.234
+      0,255      | 12.5       | 1.234      | 1234.000
+      """;
+
   @ParameterizedTest
   @ValueSource(strings = {"0.255", "1.459"})
   void oneFileWithCommasMakesNoThousandsOfLaterPoints(String first) {
@@ -56,6 +64,111 @@ class MixedSpellingsTest extends SiteTest {
 
     assertThat(values()).containsExactly("0.2555", "1.5000", "2.3750");
     assertThat(report.columns().get(1).reason()).endsWith("line 2 has 4 decimal places");
+  }
+
+  @Test
+  void norOfEarlierPointsThatProveNothing() {
+    TableReport report =
+        site.deliver("t_1.csv", "id,value\n1,1.234\n")
+            .deliver("t_2.csv", "id;value\n2;12,5\n")
+            .load();
+
+    assertThat(values()).containsExactly("1.234", "12.500");
+    assertThat(report.warnings()).singleElement().asString().contains("set decimalMark");
+  }
+
+  @Test
+  void reloadCountsTheFractionsOfJsonAsPoints() {
+    site.deliver("t_1.json", "{\"id\":1,\"value\":0.25}\n").load();
+    site.deliver("t_2.csv", "id;value\n2;12,5\n").load();
+    site.deliver("t_3.csv", "id,value\n3,1.234\n").load();
+
+    assertThat(Cli.in(site.root).run("reload", "d.t").exitStatus()).isZero();
+
+    assertThat(values()).containsExactly("0.250", "12.500", "1.234");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      0,505      | 1,500      | 12.50      | 1.500
+      13/03/2024 | 01/02/2024 | 04/26/2024 | 2024-02-01
+      """)
+  void defaultIsSpelledAsTheYamlSays(String first, String fallback, String other, String meant) {
+    loadFirst(first);
+    site.edit("t", "name: \"value\"", "name: \"value\"\n      default: \"" + fallback + "\"");
+
+    site.deliver("t_2.csv", HEADER + row(2, other) + row(3, "")).load();
+
+    assertThat(values()).hasSize(3).endsWith(meant);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      04/26/2024 | 28/04/2024 | 2024-03-04
+      26/04/2024 | 28/04/2024 | 2024-04-03
+      26/04/2024 | 04/28/2024 | 2024-03-04
+      """)
+  void dateFollowsOnlyANeighbourThatHasLeftTheSameRecord(
+      String own, String neighbour, String meant) {
+    String record = "{\"id\":%s,\"near\":\"%s\",\"far\":{\"value\":\"%s\"}}\n";
+    site.deliver("t_1.json", record.formatted(1, "26/04/2024", own)).load();
+
+    site.deliver(
+            "t_2.json",
+            record.formatted(2, neighbour, "03/04/2024") + record.formatted(3, "unknown", ""))
+        .load();
+
+    assertThat(site.rows("SELECT far.value FROM d.t WHERE id = 2")).containsExactly(meant);
+  }
+
+  @Test
+  void wordAmongANeighboursPointsLeavesANumberInDoubt() {
+    site.deliver("t_1.csv", "id;near;value\n1;1,5;2,5\n").load();
+
+    site.deliver("t_2.csv", "id;near;value\n2;0.25;1.234\n3;0.75;7\n4;unknown;8\n").load();
+
+    assertThat(values()).containsExactly("2.5", "7.0");
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', textBlock = STRAYS)
+  void strayDoesNotTurnTheNewEndOfAFile(String usual, String stray, String doubtful, String meant) {
+    String start = HEADER + row(1, usual).repeat(300);
+    site.deliver("t.csv", start).load();
+
+    site.deliver("t.csv", start + row(2, stray) + row(3, doubtful)).load();
+
+    assertThat(site.rows("SELECT value FROM d.t WHERE id > 1")).containsExactly(meant);
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', textBlock = STRAYS)
+  void strayDoesNotTurnAReplay(String usual, String stray, String doubtful, String meant) {
+    String odd = row(2, stray) + "3\t" + doubtful + "\toops\n4\t\toops\n";
+    TableReport rejecting = site.deliver("t.csv", HEADER + row(1, usual).repeat(300) + odd).load();
+
+    mend(rejecting, "oops");
+
+    assertThat(site.rows("SELECT value FROM d.t WHERE id IN (2, 3)")).containsExactly(meant);
+  }
+
+  @Test
+  void norOneWithNoRecordToFollow() {
+    String odd = row(2, "12,5") + "3\t1.234\toops\n4\t\toops\n";
+    TableReport rejecting =
+        site.deliver("t.csv", HEADER + row(1, "0.255").repeat(300) + odd).load();
+
+    assertThat(mend(rejecting, "oops").rejects())
+        .hasSize(2)
+        .last()
+        .asString()
+        .contains("set decimalMark");
   }
 
   @Test
