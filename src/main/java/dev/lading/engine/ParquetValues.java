@@ -13,11 +13,15 @@ import java.util.stream.IntStream;
 
 /** Takes a Parquet file's values to the checker as text, which keeps each digit. */
 final class ParquetValues {
-  /** DuckDB prints an offset without the seconds that some had until 1972. */
+  /**
+   * DuckDB prints an offset without the seconds that some had until 1972. Such an instant goes as
+   * its local time, or in UTC if that came twice.
+   */
   private static final String INSTANT =
       """
-      CASE WHEN %1$s < '1973-01-01' AND TRY_CAST(%1$s::VARCHAR AS TIMESTAMPTZ) <> %1$s
-        THEN timezone('UTC', %1$s) || '+00' ELSE %1$s::VARCHAR END""";
+      CASE WHEN %1$s >= '1973-01-01' OR TRY_CAST(%1$s::VARCHAR AS TIMESTAMPTZ) = %1$s THEN %1$s::VARCHAR
+        WHEN TRY(%1$s::TIMESTAMP::TIMESTAMPTZ) = %1$s THEN %1$s::TIMESTAMP::VARCHAR
+        ELSE timezone('UTC', %1$s) || '+00' END""";
 
   private ParquetValues() {}
 
@@ -61,7 +65,12 @@ final class ParquetValues {
     return value instanceof Value.Scalar scalar
             && (type == Scalar.BOOLEAN
                 || (PatternCheck.isNumeric(type) && !Numeral.isNonFinite(scalar.text())))
-        ? new Value.Scalar(scalar.text(), Value.Origin.LITERAL)
+        ? new Value.Scalar(withLeadingZero(scalar.text()), Value.Origin.LITERAL)
         : value;
+  }
+
+  /** DuckDB prints none for a decimal that has only places. */
+  private static String withLeadingZero(String number) {
+    return number.startsWith(".") || number.startsWith("-.") ? number.replace(".", "0.") : number;
   }
 }

@@ -92,8 +92,10 @@ final class PlainCells {
     DataType type = Types.element(attribute);
     Plain.Clock clock = clockOf(attribute, rules);
     boolean lenient = rules.pattern(attribute).isEmpty();
-    if (Types.isFractional(type) && rules.decimalMark(attribute) == DecimalMark.COMMA) {
-      return lenient && type != Scalar.DOUBLE ? List.of(new Plain(type, clock, ",")) : List.of();
+    if (Types.isFractional(type) && rules.mayHaveCommas(attribute)) {
+      return lenient && type != Scalar.DOUBLE && rules.decimalMark(attribute) == DecimalMark.COMMA
+          ? List.of(new Plain(type, clock, ","))
+          : List.of();
     }
     return type == Scalar.DATE && lenient && rules.dateOrder(attribute) != null
         ? Stream.of(null, ".", "/", "-").map(mark -> new Plain(type, clock, mark)).toList()

@@ -214,6 +214,11 @@ public record Rules(
     return attribute.decimalMark() == null ? metadata.decimalMark() : attribute.decimalMark();
   }
 
+  boolean mayHaveCommas(Attribute attribute) {
+    DecimalMark mark = decimalMark(attribute);
+    return mark != null && mark != DecimalMark.POINT;
+  }
+
   private boolean isStarlakes() {
     return metadata.evolution() == null;
   }

@@ -1,7 +1,5 @@
 package dev.lading.engine;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.lading.format.JsonValues;
 import dev.lading.format.Value;
 import dev.lading.format.Value.Origin;
@@ -60,7 +58,7 @@ final class ScalarCheck {
     this.rules = reading.rules();
     this.type = Types.element(attribute);
     this.order = file.spelling().dateOrder(reading.spellings().expectedOrder(attribute));
-    DecimalMark recorded = rules.decimalMark(attribute);
+    DecimalMark recorded = reading.spellings().expectedMark(attribute);
     // A column that has had fractions has had them with points, or it would have a record.
     boolean whole = type instanceof Scalar scalar && scalar.digits() > 0;
     this.mark =
@@ -203,9 +201,11 @@ final class ScalarCheck {
 
   private Numeral numeral(String text, @Nullable Origin origin) throws Misfit {
     DecimalMark mark =
-        origin == null
-            ? requireNonNullElse(rules.decimalMark(attribute), DecimalMark.POINT)
-            : this.mark;
+        origin != null
+            ? this.mark
+            : rules.decimalMark(attribute) == DecimalMark.COMMA
+                ? DecimalMark.COMMA
+                : DecimalMark.POINT;
     Numeral numeral =
         origin == Origin.LITERAL
             ? Numeral.parseLiteral(text)
@@ -216,6 +216,7 @@ final class ScalarCheck {
             text,
             "could hold a fraction or thousands: "
                 + (rules.decimalMark(attribute) == null
+                        || rules.decimalMark(attribute) == DecimalMark.MIXED
                     ? "set decimalMark"
                     : "the file's other numbers are not spelled as decimalMark says"));
       }

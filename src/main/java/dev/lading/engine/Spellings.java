@@ -13,16 +13,20 @@ import dev.lading.project.DecimalMark;
 import dev.lading.schema.DataType;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How a file spells the dates and numbers of a table's columns, beside what the table expects. */
 final class Spellings {
   private final List<Field> fields = new ArrayList<>();
   private final Rules rules;
-  private final Set<DateOrder> overturned = EnumSet.noneOf(DateOrder.class);
+
+  /** The recorded orders and marks that the file has left. */
+  private final Set<Enum<?>> overturned = new HashSet<>();
 
   private record Field(Attribute attribute, FieldSpelling values) {}
 
@@ -30,20 +34,43 @@ final class Spellings {
     this.rules = rules;
     gather(file, rules.attributes());
     if (!file.spelling().isReplayed()) {
-      Stream.of(DateOrder.values()).filter(this::overturns).forEach(overturned::add);
+      for (DateOrder order : DateOrder.values()) {
+        weigh(order, order.other(), this::recordedOrder, FieldSpelling::dateOrder);
+      }
+      weigh(DecimalMark.POINT, DecimalMark.COMMA, this::recordedMark, FieldSpelling::decimalMark);
+      weigh(DecimalMark.COMMA, DecimalMark.POINT, this::recordedMark, FieldSpelling::decimalMark);
     }
   }
 
-  /** Whether some columns with this record prove the other order, and none proves this one. */
-  private boolean overturns(DateOrder recorded) {
-    List<FieldSpelling> dates =
+  /** A record is overturned if some columns that have it prove the other way, and none this one. */
+  private <T extends Enum<T>> void weigh(
+      T recorded,
+      T other,
+      Function<Attribute, @Nullable T> record,
+      BiFunction<FieldSpelling, T, @Nullable T> reading) {
+    List<FieldSpelling> columns =
         fields.stream()
-            .filter(field -> rules.dateOrder(field.attribute) == recorded)
-            .filter(field -> PatternCheck.isMoment(Types.element(field.attribute)))
+            .filter(field -> record.apply(field.attribute) == recorded)
             .map(Field::values)
             .toList();
-    return dates.stream().anyMatch(each -> each.dateOrder(recorded) == recorded.other())
-        && dates.stream().noneMatch(each -> each.dateOrder(recorded.other()) == recorded);
+    if (columns.stream().anyMatch(each -> reading.apply(each, recorded) == other)
+        && columns.stream().noneMatch(each -> reading.apply(each, other) == recorded)) {
+      overturned.add(recorded);
+    }
+  }
+
+  private @Nullable DateOrder recordedOrder(Attribute attribute) {
+    return PatternCheck.isMoment(Types.element(attribute)) ? rules.dateOrder(attribute) : null;
+  }
+
+  private @Nullable DecimalMark recordedMark(Attribute attribute) {
+    return PatternCheck.isNumeric(Types.element(attribute)) ? rules.decimalMark(attribute) : null;
+  }
+
+  /** The mark of a column's numbers if they prove none. Its neighbours can only put it in doubt. */
+  @Nullable DecimalMark expectedMark(Attribute attribute) {
+    DecimalMark recorded = rules.decimalMark(attribute);
+    return overturned.contains(recorded) ? DecimalMark.MIXED : recorded;
   }
 
   /** The order of a column's dates if they prove none. A file changes it in all its columns. */
@@ -98,7 +125,7 @@ final class Spellings {
         otherOrder |= used.stream().anyMatch(order -> order != recorded);
       } else if (PatternCheck.isNumeric(type)) {
         DecimalMark recorded = rules.decimalMark(field.attribute);
-        Set<DecimalMark> used = field.values.marksInUse(recorded);
+        Set<DecimalMark> used = field.values.marksInUse(expectedMark(field.attribute));
         marks.addAll(used);
         otherMark |=
             used.stream().anyMatch(mark -> mark != requireNonNullElse(recorded, DecimalMark.POINT));

@@ -133,8 +133,9 @@ final class TextLayouts {
   }
 
   private boolean hasDecimalCommas() {
-    return rules.metadata().decimalMark() == DecimalMark.COMMA
-        || rules.attributes().stream().anyMatch(each -> each.decimalMark() == DecimalMark.COMMA);
+    DecimalMark own = rules.metadata().decimalMark();
+    return (own != null && own != DecimalMark.POINT)
+        || rules.attributes().stream().anyMatch(rules::mayHaveCommas);
   }
 
   private static String start(Path file, int characters) throws IOException {

@@ -95,6 +95,12 @@ final class TextProof {
   /** A number that is too large for its column fails in the cast. */
   private void number(String text, int scale) {
     DecimalMark mark = rules.decimalMark(attribute);
+    if (mark == DecimalMark.MIXED) {
+      // Three places could be thousands.
+      String cents = scale == 0 ? "" : "(?:\\.\\d{1," + Math.min(2, scale) + "})?";
+      when(matches(text, "-?(?:0|[1-9]\\d*)" + cents), Sql.cast(text, type));
+      return;
+    }
     String point = mark == DecimalMark.COMMA ? "," : "\\.";
     String fraction = scale == 0 ? "" : "(?:" + point + "\\d{1," + scale + "}0*)?";
     String plain = mark == DecimalMark.COMMA ? "replace(" + text + ", ',', '.')" : text;
@@ -108,7 +114,7 @@ final class TextProof {
   }
 
   private void floating(String text) {
-    if (rules.decimalMark(attribute) != DecimalMark.COMMA) {
+    if (!rules.mayHaveCommas(attribute)) {
       String fraction = "(?:0\\.0{0,4}\\d{1,17}|[1-9]\\.\\d{1,16}(?:[eE][-+]?\\d\\d?)?)";
       String value = Sql.cast(text, type);
       when(matches(text, "-?" + fraction), value);

@@ -7,39 +7,26 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the columns of one record prove of their decimal mark. One is agreed if some prove it and
- * none proves another. A column with a few words among its numbers is enough to raise a doubt, but
- * not to settle one.
+ * What the columns of one record prove together. A mark is agreed if some prove it and none proves
+ * another.
  *
- * @param mark by the columns that have no words
- * @param likelyMark by those too
- * @param hasDecimalCommas whether any has, whatever the others have
+ * @param hasDecimalCommas whether any does, whatever the others have
  */
-record Agreement(
-    @Nullable DecimalMark mark, @Nullable DecimalMark likelyMark, boolean hasDecimalCommas) {
-  static final Agreement NONE = new Agreement(null, null, false);
+record Agreement(@Nullable DecimalMark mark, boolean hasDecimalCommas) {
+  static final Agreement NONE = new Agreement(null, false);
 
   static Agreement of(Collection<Evidence> fields) {
-    List<ScalarEvidence> mostlyTyped =
-        fields.stream()
-            .map(field -> field.scalars)
-            .filter(each -> 2 * each.texts <= each.values)
-            .toList();
-    DecimalMark mark = agreed(mostlyTyped.stream().filter(each -> each.texts == 0).toList());
-    return new Agreement(
-        mark,
-        mark == null ? agreed(mostlyTyped) : mark,
-        mostlyTyped.stream().anyMatch(ScalarEvidence::provesComma));
-  }
-
-  private static @Nullable DecimalMark agreed(List<ScalarEvidence> columns) {
+    List<ScalarEvidence> typed =
+        fields.stream().map(field -> field.scalars).filter(each -> each.firstText == null).toList();
     List<DecimalMark> proved =
-        columns.stream()
+        typed.stream()
             .filter(column -> column.underPoint.identifier == null)
             .map(ScalarEvidence::provedMark)
             .filter(Objects::nonNull)
             .distinct()
             .toList();
-    return proved.size() == 1 ? proved.get(0) : null;
+    return new Agreement(
+        proved.size() == 1 ? proved.get(0) : null,
+        typed.stream().anyMatch(ScalarEvidence::provesComma));
   }
 }

@@ -2,6 +2,7 @@ package dev.lading.infer;
 
 import dev.lading.infer.Profile.Choice;
 import dev.lading.project.Attribute;
+import dev.lading.project.DecimalMark;
 import dev.lading.project.Evolution;
 import dev.lading.project.Metadata;
 import dev.lading.schema.DataType;
@@ -185,12 +186,12 @@ public final class Evolver {
           "Column %s stays text%s. Set %s in the YAML to have it read."
               .formatted(column, reason == null ? "" : ", " + reason.text(), choice.setting()));
     }
-    if (scalar.meetsCommasAfterPoints(choice.type())) {
+    Attribute spelled = scalar.withSpelling(attribute, choice.type());
+    if (spelled.decimalMark() == DecimalMark.MIXED && attribute.decimalMark() == null) {
       warnings.add(
-          "Column %s has had decimal points, and now commas. A point in doubt, as in 1.234, is still taken for a decimal one. If that is wrong, set decimalMark: \",\"."
+          "Column %s has decimal commas, and may have had points. Until its decimalMark says which is usual, a number in doubt, such as 1.234, is rejected."
               .formatted(column));
     }
-    Attribute spelled = scalar.withSpelling(attribute, choice.type());
     return choice.type().equals(Types.element(attribute))
         ? spelled
         : spelled.withType(scalar.nameOf(choice.type()));

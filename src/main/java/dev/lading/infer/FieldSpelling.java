@@ -28,10 +28,11 @@ public final class FieldSpelling {
     if (field.whole != null) {
       return field.whole.spelling().dateOrder(recorded);
     }
+    DateOrder own = values.dateOrder(recorded);
     ReplayNote note = field.note();
     return note == null || values.doubtfulDates == 0
-        ? values.dateOrder(recorded)
-        : note.orderOr(recorded == null ? values.dateOrder(null) : recorded);
+        ? own
+        : note.orderOr(recorded == null || own == recorded ? own : null);
   }
 
   /** The mark of its numbers, or null where only numbers that need none can be read. */
@@ -39,24 +40,12 @@ public final class FieldSpelling {
     if (field.whole != null) {
       return field.whole.spelling().decimalMark(recorded);
     }
-    DecimalMark own = ownMark(recorded);
+    DecimalMark own = values.decimalMark(recorded, () -> field.siblings().hasDecimalCommas());
     ReplayNote note = field.note();
     if (note == null || values.doubtfulNumbers() == 0) {
       return own;
     }
-    boolean isOverturned = own != null && own != requireNonNullElse(recorded, DecimalMark.POINT);
-    return note.markOr(isOverturned ? recorded : own);
-  }
-
-  private @Nullable DecimalMark ownMark(@Nullable DecimalMark recorded) {
-    boolean contested =
-        recorded != null
-            && values.doubtfulNumbers() > 0
-            && values.provedMark() == null
-            && requireNonNullElse(field.siblings().likelyMark(), recorded) != recorded;
-    return contested
-        ? null
-        : values.decimalMark(recorded, () -> field.siblings().hasDecimalCommas());
+    return note.markOr(own == requireNonNullElse(recorded, DecimalMark.POINT) ? own : null);
   }
 
   /** Whether the file is one of mended rejects. */
@@ -109,7 +98,7 @@ public final class FieldSpelling {
   }
 
   boolean readsNumbersAs(FieldSpelling other) {
-    return Stream.of(null, DecimalMark.POINT, DecimalMark.COMMA)
+    return Stream.of(null, DecimalMark.POINT, DecimalMark.COMMA, DecimalMark.MIXED)
             .allMatch(mark -> decimalMark(mark) == other.decimalMark(mark))
         && mayGroupByPoints() == other.mayGroupByPoints();
   }

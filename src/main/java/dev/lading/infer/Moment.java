@@ -26,10 +26,12 @@ public record Moment(
     return text.length() < 8 || text.length() > 80 ? null : new MomentParser(text).parse();
   }
 
-  /** The date under an order. With no order, only a date that both orders agree on. */
+  /** The date under an order. With no order, only a date that can be read in one way. */
   public @Nullable LocalDate date(@Nullable DateOrder order) {
     if (order == null) {
-      return dayFirst != null && dayFirst.equals(monthFirst) ? dayFirst : null;
+      return dayFirst == null
+          ? monthFirst
+          : monthFirst == null || dayFirst.equals(monthFirst) ? dayFirst : null;
     }
     return order == DateOrder.DMY ? dayFirst : monthFirst;
   }

@@ -5,7 +5,6 @@ import dev.lading.schema.DataType.Decimal;
 import dev.lading.schema.DataType.Scalar;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Lets one tree hold the evidence of several files, where that changes how none is read. */
 public final class Pooling {
@@ -29,7 +28,7 @@ public final class Pooling {
    * may differ.
    */
   private static boolean widenAsOne(Evidence first, Evidence second) {
-    return Stream.of(DecimalMark.values())
+    return DecimalMark.characters().stream()
             .allMatch(mark -> widenAsOne(first.scalars, second.scalars, mark))
         && first.names().stream()
             .allMatch(name -> widenAsOne(first.field(name), second.field(name)))

@@ -81,6 +81,7 @@ public final class Recovery {
     return attribute.privacy() != null
         || attribute.ignore()
         || attribute.script() != null
+        || attribute.defaultValue() != null
         || attribute.attributes().stream().anyMatch(Recovery::guards);
   }
 

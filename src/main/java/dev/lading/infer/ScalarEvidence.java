@@ -4,6 +4,7 @@ import dev.lading.format.Value;
 import dev.lading.format.Value.Origin;
 import dev.lading.project.DateOrder;
 import dev.lading.project.DecimalMark;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,6 @@ final class ScalarEvidence {
   long markers;
   long booleans;
   long nonFinite;
-  long texts;
 
   /** Values such as 412B, with digits and letters. */
   long mixed;
@@ -61,7 +61,6 @@ final class ScalarEvidence {
       quoted |= scalar.origin() == Origin.STRING;
     } else if (!addMoment(text, line)) {
       nonFinite += text.length() < 10 && Numeral.isNonFinite(text) ? 1 : 0;
-      texts++;
       mixed += isMixed(text) ? 1 : 0;
       firstText = firstText == null ? new Example(line, text) : firstText;
     }
@@ -72,7 +71,6 @@ final class ScalarEvidence {
     markers += later.markers;
     booleans += later.booleans;
     nonFinite += later.nonFinite;
-    texts += later.texts;
     mixed += later.mixed;
     quoted |= later.quoted;
     firstText = firstText == null ? later.firstText : firstText;
@@ -96,7 +94,6 @@ final class ScalarEvidence {
     values *= times;
     booleans *= times;
     nonFinite *= times;
-    texts *= times;
     mixed *= times;
     unmarked.count *= times;
     underPoint.count *= times;
@@ -141,7 +138,7 @@ final class ScalarEvidence {
     }
     times |= moment.time() != null;
     iso |= moment.iso();
-    if (moment.date(null) != null) {
+    if (Objects.equals(moment.dayFirst(), moment.monthFirst())) {
       plainDates++;
     } else if (moment.monthFirst() == null) {
       dayFirstLine = dayFirstDates++ == 0 ? line : dayFirstLine;
@@ -169,6 +166,9 @@ final class ScalarEvidence {
     DecimalMark proved = provesComma() ? DecimalMark.COMMA : DecimalMark.POINT;
     if (Strays.exceeded(proofs, proofs + doubtfulNumbers())) {
       return proved;
+    }
+    if (recorded == DecimalMark.MIXED) {
+      return doubtfulNumbers() > 0 ? null : proved;
     }
     if (recorded != null) {
       return recorded;

@@ -79,13 +79,6 @@ final class ScalarEvolver {
     return numeric && mark != declaredMark ? attribute.withDecimalMark(mark) : attribute;
   }
 
-  /** Whether a file has decimal commas that came too late to be recorded. */
-  boolean meetsCommasAfterPoints(DataType type) {
-    return mark == null
-        && Types.isFractional(type)
-        && files.stream().anyMatch(file -> file.spelling().decimalMark(null) == DecimalMark.COMMA);
-  }
-
   private Profile profile(List<Evidence> some) {
     Profile profile = new Profile();
     some.forEach(file -> profile.add(file, order, mark));
@@ -102,17 +95,18 @@ final class ScalarEvolver {
   }
 
   /**
-   * Plain points are not recorded: they say nothing of what a comma would mean. But once a column
-   * has had them, a record of commas would turn each later 1.234 into thousands.
+   * Plain points are not recorded: they say nothing of what a comma would mean. Once a column may
+   * have had them, commas cannot say what a later 1.234 means either.
    */
   private @Nullable DecimalMark firstProvedMark(boolean hadPoints) {
     boolean points = hadPoints;
     for (Evidence file : files) {
       FieldSpelling spelling = file.spelling();
       DecimalMark proved = spelling.decimalMark(null);
-      if (proved == DecimalMark.COMMA
-          ? !points
-          : proved != null && file.scalars.underPoint.grouped) {
+      if (proved == DecimalMark.COMMA) {
+        return points ? DecimalMark.MIXED : proved;
+      }
+      if (proved != null && file.scalars.underPoint.grouped) {
         return proved;
       }
       points |=

@@ -60,7 +60,7 @@ public final class Totals {
     this.last = figures(last);
     this.labelled = isLabelled(last);
     for (int column = 0; column < Math.min(names.size(), last.size()); column++) {
-      for (DecimalMark mark : DecimalMark.values()) {
+      for (DecimalMark mark : DecimalMark.characters()) {
         if (amount(last.get(column), mark) != null) {
           sums.add(new Sum(names.get(column), mark));
         }

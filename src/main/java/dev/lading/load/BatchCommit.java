@@ -78,9 +78,7 @@ final class BatchCommit {
       if (definition.isToInfer()) {
         recover(batch, history);
       }
-      if (history.sequence() > 0
-          && definition.table().isPresent()
-          && !context.request().origin().reloads()) {
+      if (history.sequence() > 0 && !context.request().origin().reloads()) {
         batch.followEarlierLoads();
       }
       while (true) {

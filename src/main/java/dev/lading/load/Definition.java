@@ -16,6 +16,7 @@ import dev.lading.infer.FileName;
 import dev.lading.infer.Recovery;
 import dev.lading.project.Attribute;
 import dev.lading.project.Domain;
+import dev.lading.project.Format;
 import dev.lading.project.Loader;
 import dev.lading.project.Metadata;
 import dev.lading.project.NewTables;
@@ -56,7 +57,9 @@ final class Definition {
     this.domain = domain;
     this.name = name;
     this.table = table;
-    this.toInfer = table == null || clean;
+    // No file tells where the fields of a fixed width are.
+    this.toInfer =
+        table == null || (clean && project.metadata(domain, table).format() != Format.POSITION);
     this.metadata = effective();
   }
 

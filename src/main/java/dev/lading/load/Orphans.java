@@ -38,7 +38,7 @@ record Orphans(TableName table, List<Column> live, List<Attribute> attributes) {
     List<String> lost = besides(each -> Stream.of(each.column(), ColumnNames.of(each.name())));
     if (!lost.isEmpty()) {
       throw LadingException.configuration(
-          "%s has columns that its YAML lacks, whose values a reload would lose: %s. To give them up, list each as an attribute with ignore: true."
+          "%s has columns that its YAML lacks, which a reload would not fill: %s. To give up their values, list each as an attribute with ignore: true."
               .formatted(table, String.join(", ", lost)));
     }
   }

@@ -264,6 +264,27 @@ class InferenceTest extends SiteTest {
   }
 
   @Test
+  void cleanLeavesATableOfFixedWidthAsItIsDeclared() {
+    site.write(
+            "metadata/load/d/t.sl.yml",
+            """
+            version: 1
+            table:
+              name: t
+              pattern: t.*
+              metadata: {format: POSITION}
+              attributes:
+                - {name: id, type: long, position: {first: 0, last: 2}}
+                - {name: code, position: {first: 3, last: 5}}
+            """)
+        .deliver("t.txt", "201abc\n202def\n");
+
+    assertThat(Run.once(site.request(true, false), Progress.SILENT).exitStatus()).isZero();
+
+    assertThat(site.table("t")).containsExactly("201|abc", "202|def");
+  }
+
+  @Test
   void yamlThatWouldLoseStoredValuesIsRefused() {
     site.deliver("t_1.csv", "zip\n02134\n").load();
     site.edit("t", "string", "long").deliver("t_2.csv", "zip\n75011\n");

@@ -153,7 +153,7 @@ class InputsTest extends SiteTest {
   void parquetGivesTheSameValuesBesideARejectedRow() throws IOException {
     String rows =
         """
-        SELECT id, old, [{'at': old, 'n': 1}, NULL] AS nested, {'a': 1.25, 'b': true} AS free
+        SELECT id, old, TIMESTAMP '0001-01-01' AS least, [{'at': old, 'n': 1}, NULL] AS nested, {'a': 0.25::DECIMAL(2, 2), 'b': true} AS free
         FROM unnest(%s) AS ids(id), (SELECT TIMESTAMPTZ '1900-01-01 00:00:00+00' AS old)""";
     site.application("timezone: Europe/Paris")
         .write(
@@ -173,8 +173,8 @@ class InputsTest extends SiteTest {
 
     assertThat(
             site.rows(
-                "SELECT count(*), epoch(old), epoch(nested[1].at), nested[2], free FROM d.t GROUP BY ALL"))
-        .containsExactly("2|-2208988800.0|-2208988800.0|-|{\"a\":1.25,\"b\":true}");
+                "SELECT count(*), year(least), epoch(old), epoch(nested[1].at), nested[2], free FROM d.t GROUP BY ALL"))
+        .containsExactly("2|1|-2208988800.0|-2208988800.0|-|{\"a\":0.25,\"b\":true}");
   }
 
   @Test

@@ -36,56 +36,72 @@ class MixedSpellingsTest extends SiteTest {
   private static final String STRAYS =
       """
       26/04/2024 | 04/28/2024 | 03/04/2024 | 2024-04-03
+      0.255      | 12,5       | 1.234      | 1.234
       1,000.255  | 12,5       | 1.234      | 1.234
       0,255      | 12.5       | 1.234      | 1234.000
       """;
 
   @ParameterizedTest
-  @ValueSource(strings = {"0.255", "1.459"})
-  void oneFileWithCommasMakesNoThousandsOfLaterPoints(String first) {
-    site.deliver("t_1.csv", HEADER + row(1, first)).load();
-    site.deliver("t_2.csv", HEADER + row(2, "1.234")).load();
-    TableReport commas = site.deliver("t_3.csv", HEADER + row(3, "1,5")).load();
-    site.deliver("t_4.csv", HEADER + row(4, "2.375")).load();
+  @ValueSource(strings = {"0.255", "1.459", "0.123456789012345678e5"})
+  void numberInDoubtIsNotGuessedOnceAColumnHasHadBothMarks(String first) {
+    loadFirst(first);
+    TableReport commas = site.deliver("t_2.csv", HEADER + row(2, "1,5")).load();
+    TableReport doubtful = site.deliver("t_3.csv", HEADER + row(3, "2.370") + row(4, "7")).load();
+    site.deliver("t_4.csv", HEADER + row(5, "2.375") + row(6, "0.5")).load();
+    site.deliver("t_5.csv", HEADER + row(7, "12.25")).load();
 
-    assertThat(commas.warnings()).singleElement().asString().contains("has had decimal points");
-    assertThat(values()).containsExactly(first, "1.234", "1.500", "2.375");
+    assertThat(commas.warnings()).singleElement().asString().contains("may have had points");
+    assertThat(doubtful.rejects()).singleElement().asString().contains("2.370", "set decimalMark");
+    assertThat(site.rows("SELECT value::DOUBLE FROM d.t WHERE id > 1 ORDER BY id"))
+        .containsExactly("1.5", "7.0", "2.375", "0.5", "12.25");
+  }
+
+  @Test
+  void norByAReloadUntilSomeoneSaysWhichIsUsual() {
+    site.deliver("t_1.json", "{\"id\":1,\"value\":0.25}\n").load();
+    site.deliver("t_2.csv", "id,value\n2,1.234\n").load();
+    site.deliver("t_3.csv", "id;value\n3;12,5\n").load();
+
+    assertThat(Cli.in(site.root).run("reload", "d.t").out()).contains("set decimalMark");
+    site.edit("t", "\"mixed\"", "\".\"");
     assertThat(Cli.in(site.root).run("reload", "d.t").exitStatus()).isZero();
-    assertThat(values()).containsExactly(first, "1.234", "1.500", "2.375");
+
+    assertThat(values()).containsExactly("0.250", "1.234", "12.500");
   }
 
   @Test
   void norWithinOneRun() {
     TableReport report =
-        site.deliver("t_1.csv", HEADER + row(1, "0.2555"))
-            .deliver("t_2.csv", HEADER + row(2, "1,5"))
-            .deliver("t_3.csv", HEADER + row(3, "2.375"))
-            .load();
-
-    assertThat(values()).containsExactly("0.2555", "1.5000", "2.3750");
-    assertThat(report.columns().get(1).reason()).endsWith("line 2 has 4 decimal places");
-  }
-
-  @Test
-  void norOfEarlierPointsThatProveNothing() {
-    TableReport report =
         site.deliver("t_1.csv", "id,value\n1,1.234\n")
             .deliver("t_2.csv", "id;value\n2;12,5\n")
             .load();
 
-    assertThat(values()).containsExactly("1.234", "12.500");
-    assertThat(report.warnings()).singleElement().asString().contains("set decimalMark");
+    assertThat(values()).containsExactly("1.234", "12,5");
+    assertThat(report.warnings()).singleElement().asString().contains("stays text", "decimalMark");
   }
 
   @Test
-  void reloadCountsTheFractionsOfJsonAsPoints() {
-    site.deliver("t_1.json", "{\"id\":1,\"value\":0.25}\n").load();
-    site.deliver("t_2.csv", "id;value\n2;12,5\n").load();
-    site.deliver("t_3.csv", "id,value\n3,1.234\n").load();
+  void filesThatProveTheirOwnMarksShareAColumn() {
+    TableReport report =
+        site.deliver("t_1.csv", HEADER + row(1, "0.2555"))
+            .deliver("t_2.csv", HEADER + row(2, "1,5"))
+            .load();
 
-    assertThat(Cli.in(site.root).run("reload", "d.t").exitStatus()).isZero();
+    assertThat(values()).containsExactly("0.2555", "1.5000");
+    assertThat(report.columns().get(1).reason()).endsWith("line 2 has 4 decimal places");
+  }
 
-    assertThat(values()).containsExactly("0.250", "12.500", "1.234");
+  @Test
+  void textThatLooksLikeNumbersRaisesNoDoubt() {
+    String rows = "1,20.50,3.459,\"1,2\"\n2,20.50,3.459,\"1,2,3\"\n3,20.50,3.459,4\n";
+    site.deliver("t_1.csv", "id,total,value,pumps\n" + rows).load();
+
+    assertThat(
+            site.deliver("t_2.csv", "id,total,value,pumps\n" + rows + "?,1,1,1\n")
+                .load()
+                .rowsLoaded())
+        .isEqualTo(3);
+    assertThat(site.columns("t")).contains("value DECIMAL(18,3)");
   }
 
   @ParameterizedTest
@@ -147,28 +163,16 @@ class MixedSpellingsTest extends SiteTest {
     assertThat(site.rows("SELECT value FROM d.t WHERE id > 1")).containsExactly(meant);
   }
 
+  /** A row that was damaged may prove the truth, and one that was outvoted may be a stray. */
   @ParameterizedTest
   @CsvSource(delimiter = '|', textBlock = STRAYS)
-  void strayDoesNotTurnAReplay(String usual, String stray, String doubtful, String meant) {
+  void replayThatContradictsItsRecordIsNotGuessed(String usual, String stray, String doubtful) {
     String odd = row(2, stray) + "3\t" + doubtful + "\toops\n4\t\toops\n";
     TableReport rejecting = site.deliver("t.csv", HEADER + row(1, usual).repeat(300) + odd).load();
 
-    mend(rejecting, "oops");
+    assertThat(mend(rejecting, "oops").rejects()).last().asString().contains(doubtful, "could ");
 
-    assertThat(site.rows("SELECT value FROM d.t WHERE id IN (2, 3)")).containsExactly(meant);
-  }
-
-  @Test
-  void norOneWithNoRecordToFollow() {
-    String odd = row(2, "12,5") + "3\t1.234\toops\n4\t\toops\n";
-    TableReport rejecting =
-        site.deliver("t.csv", HEADER + row(1, "0.255").repeat(300) + odd).load();
-
-    assertThat(mend(rejecting, "oops").rejects())
-        .hasSize(2)
-        .last()
-        .asString()
-        .contains("set decimalMark");
+    assertThat(site.rows("SELECT id FROM d.t WHERE id > 2")).containsExactly("4");
   }
 
   @Test

@@ -125,7 +125,7 @@ class ReloadTest extends SiteTest {
     Cli.Result refused = reload();
 
     assertThat(refused.exitStatus()).isEqualTo(2);
-    assertThat(refused.out()).contains("a reload would lose: note.");
+    assertThat(refused.out()).contains("would not fill: note.");
     assertThat(site.rows("SELECT count(note) FROM d.t")).containsExactly("4");
     site.edit("t", "  attributes:\n", "  attributes:\n    - {name: note, ignore: true}\n");
     assertThat(reload().exitStatus()).isZero();
