@@ -46,7 +46,7 @@ class SpellingStoriesTest extends SiteTest {
     for (int file = 1; file <= 4; file++) {
       Sender sender = random.nextBoolean() ? usual : anySender();
       String start =
-          "id\tday\tamount\tn\n" + row(sender, sender != usual || random.nextBoolean(), "1");
+          "id\tday\tamount\tn\n" + row(sender, !sender.equals(usual) || random.nextBoolean(), "1");
       site.deliver("t_" + file + ".csv", start);
       if (random.nextBoolean()) {
         run();
