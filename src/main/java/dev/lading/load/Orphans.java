@@ -5,6 +5,7 @@ import dev.lading.infer.ColumnNames;
 import dev.lading.project.Attribute;
 import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
+import dev.lading.warehouse.sql.Siblings;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -46,9 +47,10 @@ record Orphans(TableName table, List<Column> live, List<Attribute> attributes) {
   private List<String> besides(Function<Attribute, Stream<String>> names) {
     List<String> known = attributes.stream().flatMap(names).toList();
     return live.stream()
+        .filter(column -> !column.name().equalsIgnoreCase(Column.SOURCE_FILE.name()))
+        .filter(column -> known.stream().noneMatch(column.name()::equalsIgnoreCase))
+        .filter(column -> known.stream().noneMatch(name -> Siblings.standsBeside(column, name)))
         .map(Column::name)
-        .filter(name -> !name.equalsIgnoreCase(Column.SOURCE_FILE.name()))
-        .filter(name -> known.stream().noneMatch(name::equalsIgnoreCase))
         .toList();
   }
 

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Tells, by its name, the column that stands beside one which could not be widened in place. */
-final class Siblings {
+public final class Siblings {
   /** The suffix of a column that a staged reload is replacing. */
   static final String SET_ASIDE = "before_reload";
 
@@ -23,6 +23,12 @@ final class Siblings {
   /** Whether a name is a column's with a suffix, and perhaps a number to make it free. */
   static boolean isNamedAfter(String name, String column, String suffix) {
     return name.replaceFirst("\\d+$", "").equalsIgnoreCase(column + "_" + suffix);
+  }
+
+  /** Whether a live column has the name that Lading gives one beside another. */
+  public static boolean standsBeside(Column live, String column) {
+    return isNamedAfter(live.name(), column, suffix(live.type()))
+        || isNamedAfter(live.name(), column, SET_ASIDE);
   }
 
   /** As {@link dev.lading.warehouse.Warehouse#asKnown}. */
@@ -45,16 +51,11 @@ final class Siblings {
       }
     }
     return merged.stream()
-        .filter(each -> names.containsKey(each.name()) || !isSetAside(each))
         .map(
             each ->
                 new Column(
                     names.getOrDefault(each.name(), each.name()), each.type(), each.required()))
         .toList();
-  }
-
-  private static boolean isSetAside(Column column) {
-    return column.name().matches("(?is).+_" + SET_ASIDE + "\\d*");
   }
 
   /** Text with a date beside it is far more often two columns of the files' own. */
