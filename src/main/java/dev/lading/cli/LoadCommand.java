@@ -52,8 +52,7 @@ final class LoadCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Origin origin =
-        new Origin(
-            false, files.stream().map(shell::locate).toList(), inPlace || !files.isEmpty(), false);
+        Origin.stageOr(files.stream().map(shell::locate).toList(), inPlace || !files.isEmpty());
     LoadRequest request =
         new LoadRequest(
             project.request(),

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -16,6 +17,11 @@ import picocli.CommandLine.Parameters;
 final class ReloadCommand implements Callable<Integer> {
   @Parameters(paramLabel = "DOMAIN.TABLE", description = "The table to build again.")
   private String table = "";
+
+  @Option(
+      names = "--discardRows",
+      description = "Go on although the table has rows that none of its files gives.")
+  private boolean discardRows;
 
   @Mixin private final ProjectOptions project;
   @Mixin private final ReportOptions report;
@@ -42,7 +48,7 @@ final class ReloadCommand implements Callable<Integer> {
             false,
             null,
             null,
-            Origin.LEDGER);
+            Origin.ledger(!discardRows));
     return CleanStop.around(() -> report.print(Run.once(request, report.progress())));
   }
 }

@@ -35,11 +35,12 @@ public final class Rejects {
   /**
    * Rejected rows as their files have them.
    *
+   * @param sources the names of those files
    * @param suffix for the end of its name
    */
-  public record Replay(String suffix, Content content) {}
+  public record Replay(List<String> sources, String suffix, Content content) {}
 
-  private record Kind(String preamble, ReplayNote note) {}
+  private record Kind(String preamble, ReplayNote note, String source) {}
 
   Rejects(List<CheckedFile> checked) {
     this.files = checked.stream().filter(file -> file.rejects().rows() > 0).toList();
@@ -58,13 +59,17 @@ public final class Rejects {
     return StagingFile.query(files.stream().map(CheckedFile::rejects).toList(), COLUMNS, "");
   }
 
-  /** One for each header and spelling among the files. */
-  public List<Replay> replays(Charset charset) {
+  /** One for each header and spelling among the files, or else for each file. */
+  public List<Replay> replays(Charset charset, boolean forEachFile) {
     return files.stream()
         .filter(file -> file.replay().toFile().length() > 0)
         .collect(
             groupingBy(
-                file -> new Kind(file.source().layout().preamble(), file.note()),
+                file ->
+                    new Kind(
+                        file.source().layout().preamble(),
+                        file.note(),
+                        forEachFile ? file.source().name() : ""),
                 LinkedHashMap::new,
                 toList()))
         .entrySet()
@@ -72,6 +77,7 @@ public final class Rejects {
         .map(
             group ->
                 new Replay(
+                    group.getValue().stream().map(file -> file.source().name()).toList(),
                     group.getKey().note().suffix(),
                     content(group.getKey().preamble(), group.getValue(), charset)))
         .toList();

@@ -7,6 +7,7 @@ import dev.lading.engine.Batch;
 import dev.lading.engine.LongRows;
 import dev.lading.engine.Overrides;
 import dev.lading.engine.Plan;
+import dev.lading.engine.Rejects;
 import dev.lading.engine.Rows;
 import dev.lading.engine.Rules;
 import dev.lading.engine.Scratch;
@@ -15,16 +16,19 @@ import dev.lading.engine.Workers;
 import dev.lading.error.LadingException;
 import dev.lading.load.Intake.Accepted;
 import dev.lading.project.Attribute;
+import dev.lading.project.OnChange;
 import dev.lading.project.Table;
+import dev.lading.project.Traits;
 import dev.lading.schema.Column;
 import dev.lading.warehouse.History;
-import dev.lading.warehouse.LedgerEntry;
 import dev.lading.warehouse.Originals;
 import dev.lading.warehouse.Receipt;
 import dev.lading.warehouse.Replaced;
+import dev.lading.warehouse.Rivals;
 import dev.lading.warehouse.TableLoad;
 import dev.lading.warehouse.Target;
 import dev.lading.warehouse.Warehouse;
+import dev.lading.warehouse.Writing;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One commit: infer, check, write. What lasts comes in the order YAML, table, commit, and a kill
@@ -81,6 +85,8 @@ final class BatchCommit {
       if (history.sequence() > 0 && !context.request().origin().reloads()) {
         batch.followEarlierLoads();
       }
+      ForeignRows foreign =
+          context.request().origin().sparesRows() ? ForeignRows.before(destination) : null;
       while (true) {
         Plan plan = batch.plan();
         manifest.refuse(batch.refusals());
@@ -93,9 +99,27 @@ final class BatchCommit {
                 : warehouse.begin(target)) {
           Delivery.Delivered delivered = delivery.deliver(plan, longRows, target, load);
           boolean wrote = !target.columns().isEmpty();
+          Table next =
+              plan.sources().isEmpty()
+                  ? null
+                  : definition.with(
+                      delivered.plan().decision().attributes(), plan.sources().get(0));
+          Map<String, Rejects.Replay> rejects = replaysOf(plan, charset);
+          Effects effects =
+              new Effects(
+                  definition,
+                  lot,
+                  target,
+                  rejects,
+                  next == null ? null : definition.traits(next).text());
           Receipt receipt =
               manifest
-                  .receipt(delivered.plan(), delivered.rows(), names(plan), Workers.await(hashes))
+                  .receipt(
+                      delivered.plan(),
+                      delivered.rows(),
+                      names(plan),
+                      Workers.await(hashes),
+                      effects)
                   .withFindings(
                       wrote && context.project().settings().auditActive()
                           ? destination.expectations.held()
@@ -107,6 +131,9 @@ final class BatchCommit {
             new Reload(context, destination.domain, definition.table().orElseThrow())
                 .requireComplete(definition, receipt.files());
           }
+          if (foreign != null) {
+            foreign.refuseLoss(delivered);
+          }
           try (Overrides unused = longRows.giveUpOrder(warehouse.session())) {
             load.apply();
           }
@@ -114,7 +141,7 @@ final class BatchCommit {
           if (!context.request().dryRun()) {
             owed.note(destination, receipt, wrote);
           }
-          commit(delivered, load, receipt, charset);
+          commit(delivered, next, load, receipt, rejects);
           renamings.forEach(tally::warn);
           load.close();
           if (!context.request().dryRun()) {
@@ -137,19 +164,19 @@ final class BatchCommit {
 
   private void recover(Batch batch, History history) {
     Optional<List<Column>> live = warehouse.columns(definition.target());
-    if (live.isPresent() && history.sequence() > 0 && definition.table().isEmpty()) {
-      tally.warn(
-          "It has had loads, but has no YAML. The new one lacks any privacy, ignore, script, write strategy, dateOrder or decimalMark that it had.");
-    }
-    definition.recover(batch, live.map(columns -> asKnown(columns, batch)));
+    boolean lost = live.isPresent() && history.sequence() > 0 && definition.table().isEmpty();
+    definition.recover(
+        batch,
+        live.map(columns -> asKnown(columns, batch)),
+        lost ? destination.lastTraits() : Traits.NONE);
   }
 
-  /** What the rows of a path may have for their file, also after a reload. */
-  private static Stream<String> namesInTable(String path, History history) {
-    List<LedgerEntry> loads = history.of(path);
-    return Stream.concat(
-        Stream.of(path),
-        loads.stream().limit(Math.max(0, loads.size() - 1)).map(Reload::nameOfEarlier));
+  /** Where it matters which file a mended row came in, each has a replay file of its own. */
+  private Map<String, Rejects.Replay> replaysOf(Plan plan, Charset charset) {
+    boolean forEachFile =
+        definition.strategy().dependsOnOrder()
+            || definition.metadata().onChange() == OnChange.REPLACE;
+    return Replays.identify(plan.rejects().replays(charset, forEachFile), manifest.batchId());
   }
 
   /** Gives the warnings about them, or refuses a reload. */
@@ -183,29 +210,39 @@ final class BatchCommit {
     boolean empties =
         mayEmpty
             && !definition.isToInfer()
-            && !kept.stream().allMatch(file -> Replays.isReplay(name(file)));
+            && !kept.stream().allMatch(file -> Replays.isReplay(file.name()));
     Set<String> withRows = names(plan);
     List<Column> columns =
         !plan.sources().isEmpty() || empties ? delivery.storedColumns(plan) : List.of();
-    return destination.writing.target(
+    // A replay file that has rivals has a lot to itself.
+    Rivals rivals = kept.isEmpty() ? null : kept.get(0).replaced().rivals();
+    Writing writing =
+        rivals == null
+            ? destination.writing
+            : destination.writing.by(Replays.strategyOfSource(definition.strategy()));
+    return writing.target(
         columns,
         new Replaced(
             kept.stream()
-                .filter(file -> file.replaces() && (mayEmpty || withRows.contains(name(file))))
-                .flatMap(file -> namesInTable(name(file), history))
+                .filter(file -> mayEmpty || withRows.contains(file.name()))
+                .flatMap(file -> file.replaced().files().stream())
                 .toList(),
-            kept.stream().flatMap(file -> cut.rowsOf(file, columns).stream()).toList()),
+            kept.stream().flatMap(file -> cut.rowsOf(file, columns).stream()).toList(),
+            rivals),
         history.sequence());
   }
 
   private void commit(
-      Delivery.Delivered delivered, TableLoad load, Receipt receipt, Charset charset) {
+      Delivery.Delivered delivered,
+      @Nullable Table next,
+      TableLoad load,
+      Receipt receipt,
+      Map<String, Rejects.Replay> rejects) {
     Plan plan = delivered.plan();
     boolean writes = !context.request().dryRun();
     boolean hasRejects = writes && plan.rejects().count() > 0;
     Replays replays = new Replays(context, destination.domain);
-    if (!plan.sources().isEmpty()) {
-      Table next = definition.with(plan.decision().attributes(), plan.sources().get(0));
+    if (next != null) {
       if (writes) {
         definition.save(next);
       }
@@ -213,11 +250,13 @@ final class BatchCommit {
       definition.adopt(next);
     }
     if (hasRejects) {
-      replays.prepare(destination.name, receipt.batchId(), plan.rejects().replays(charset));
+      replays.prepare(destination.name, receipt.batchId(), rejects);
     }
     Workers.stopIfInterrupted();
     Receipt recorded =
-        context.request().origin().reloads() ? receipt.withFiles(List.of(Reload.MARK)) : receipt;
+        context.request().origin().reloads()
+            ? receipt.withFiles(Reloads.marking(receipt.files()))
+            : receipt;
     long removed = load.commit(destination.auditTrail().within(recorded));
     manifest.committed(receipt);
     tally.committed(plan, delivered.rows(), writes ? removed + delivered.superseded() : 0);
@@ -234,16 +273,10 @@ final class BatchCommit {
   private static Map<String, String> hashes(List<Accepted> files) {
     return files.stream()
         .collect(
-            toMap(
-                BatchCommit::name,
-                each -> Hashes.of(each.content(), each.arrival().file().size())));
+            toMap(Accepted::name, each -> Hashes.of(each.content(), each.arrival().file().size())));
   }
 
   private static Set<String> names(Plan plan) {
     return plan.sources().stream().map(Source::name).collect(toSet());
-  }
-
-  private static String name(Accepted file) {
-    return file.arrival().name();
   }
 }

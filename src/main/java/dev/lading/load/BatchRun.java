@@ -109,14 +109,18 @@ final class BatchRun {
   private List<Lot> commit() {
     Definition definition = destination.definition;
     // A reload takes its files whatever the ledger says of them.
-    List<Arrival> doubtful = context.request().origin().reloads() ? List.of() : lot.files();
+    boolean reloads = context.request().origin().reloads();
+    List<Arrival> doubtful = reloads ? List.of() : lot.files();
     History history =
         destination.warehouse.history(
             definition.target(), doubtful.stream().map(Arrival::name).toList());
     SourceOpener opener = definition.opener(destination.warehouse.session(), scratch);
     Intake intake = new Intake(reading, opener, history, archive, definition, lot);
     try {
-      manifest.judged(Workers.map(lot.files(), intake::judge));
+      List<Verdict> verdicts = Workers.map(lot.files(), intake::judge);
+      boolean grouped = context.project().settings().grouped();
+      manifest.judged(
+          reloads ? verdicts : Precedence.settle(verdicts, history, destination, grouped));
       List<Source> sources = manifest.accepted().stream().map(Accepted::source).toList();
       int fitting = lot.needsOneCommit() ? sources.size() : Samples.fitting(sources);
       if (fitting < sources.size()) {
@@ -166,7 +170,9 @@ final class BatchRun {
     String refusal = manifest.refusal(name);
     if (entry != null && verdict instanceof Accepted accepted) {
       boolean sparesRows =
-          entry.empty() && accepted.replaces() && !destination.definition.mayEmpty();
+          entry.empty()
+              && accepted.claim() != Intake.Claim.ADDS
+              && !destination.definition.mayEmpty();
       tally.file(
           name,
           entry.empty() ? Outcome.EMPTY : Outcome.LOADED,

@@ -12,6 +12,7 @@ import dev.lading.engine.Source;
 import dev.lading.engine.SourceOpener;
 import dev.lading.engine.spark.SparkCrew;
 import dev.lading.engine.spark.SparkSettings;
+import dev.lading.error.LadingException;
 import dev.lading.infer.FileName;
 import dev.lading.infer.Recovery;
 import dev.lading.project.Attribute;
@@ -24,11 +25,13 @@ import dev.lading.project.OnChange;
 import dev.lading.project.Project;
 import dev.lading.project.ReaderOptions;
 import dev.lading.project.Table;
+import dev.lading.project.Traits;
 import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
 import dev.lading.storage.StoredFile;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,6 +101,11 @@ final class Definition {
   /** Whether a file with no records removes the rows that one with records would. */
   boolean mayEmpty() {
     return Boolean.TRUE.equals(metadata.allowEmpty());
+  }
+
+  /** Whether its rows get a {@code _source_file}. */
+  boolean namesSource() {
+    return Boolean.TRUE.equals(metadata.sourceFileColumn());
   }
 
   WriteStrategy strategy() {
@@ -170,14 +178,30 @@ final class Definition {
         files.stream().map(Intake.Accepted::source).toList(), listed, rules, crew, scratch);
   }
 
-  /** Has inference start from what there is: the live table, and YAML that is to be replaced. */
-  void recover(Batch batch, Optional<List<Column>> live) {
+  /**
+   * Has inference start from what there is: the live table, and YAML that is to be replaced.
+   *
+   * @param lost what the ledger knows of a YAML that is gone
+   */
+  void recover(Batch batch, Optional<List<Column>> live, Traits lost) {
+    List<String> lapsed = new ArrayList<>(lost.rules());
+    lapsed.removeAll(Traits.of(metadata).rules());
+    if (!lapsed.isEmpty()) {
+      throw LadingException.configuration(
+          "Its YAML is gone, and had rules that no file can tell: %s. Put it back, or write a new one with lading infer-schema and add those that you still want."
+              .formatted(String.join(", ", lapsed)));
+    }
     if (toInfer && (live.isPresent() || table != null)) {
-      List<Attribute> former = table == null ? List.of() : table.attributes();
+      List<Attribute> former = table == null ? lost.spellings() : table.attributes();
       batch.refuseStrangers(former);
       batch.startFrom(
           Recovery.startingPoint(live.orElse(List.of()), former, batch.decide().attributes()));
     }
+  }
+
+  /** Those of a state that the table is about to take. */
+  Traits traits(Table next) {
+    return Traits.of(next, project.metadata(domain, next), Orphans::isRenamedByHand);
   }
 
   /** The table with these attributes, and with all else inferred from a file if it is to be. */
@@ -190,7 +214,7 @@ final class Definition {
             attributes,
             requireNonNullElse(metadata.encoding(), "UTF-8"),
             requireNonNullElse(metadata.onChange(), OnChange.REFUSE),
-            Boolean.TRUE.equals(metadata.sourceFileColumn()));
+            namesSource());
     Metadata found = NewTables.withChoices(described, inherited());
     if (table != null) {
       // What says where the rows go and who may see them is not inference's to change.

@@ -160,8 +160,7 @@ final class Delivery {
 
   /** The plan's columns, less one that only {@link #rules} added. */
   private List<Column> inputs(Plan plan) {
-    boolean added =
-        byFile && !Boolean.TRUE.equals(destination.definition.metadata().sourceFileColumn());
+    boolean added = byFile && !destination.definition.namesSource();
     return plan.columns().subList(0, plan.columns().size() - (added ? 1 : 0));
   }
 

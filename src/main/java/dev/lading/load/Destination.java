@@ -6,14 +6,17 @@ import dev.lading.project.Domain;
 import dev.lading.project.Project;
 import dev.lading.project.Sink;
 import dev.lading.project.Table;
+import dev.lading.project.Traits;
 import dev.lading.project.WriteStrategy;
 import dev.lading.warehouse.AuditTrail;
+import dev.lading.warehouse.Excerpt;
 import dev.lading.warehouse.Expectations;
 import dev.lading.warehouse.Hooks;
 import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.Warehouse;
 import dev.lading.warehouse.Writing;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A table's YAML, turned into what its warehouse needs to know for one lot. */
 final class Destination implements OwedAudits.Debtor {
@@ -58,6 +61,15 @@ final class Destination implements OwedAudits.Debtor {
                 ? Hooks.NONE
                 : new Hooks(table.presql(), table.postsql(), expectations.binding()),
             project.settings());
+  }
+
+  /** Those of the table's YAML at its last load. */
+  Traits lastTraits() {
+    return warehouse.ledger(definition.target(), Excerpt.LAST_TRAITS).stream()
+        .flatMap(entry -> Stream.ofNullable(entry.effect().traits()))
+        .findFirst()
+        .map(Traits::parse)
+        .orElse(Traits.NONE);
   }
 
   @Override

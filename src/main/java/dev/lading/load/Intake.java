@@ -10,6 +10,8 @@ import dev.lading.project.Metadata;
 import dev.lading.project.OnChange;
 import dev.lading.warehouse.History;
 import dev.lading.warehouse.LedgerEntry;
+import dev.lading.warehouse.Replaced;
+import dev.lading.warehouse.Rivals;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,27 +44,49 @@ final class Intake {
 
   record Refused(Arrival arrival, String reason) implements Verdict {}
 
+  /** What a file's records do to the rows that its path gave before. */
+  enum Claim {
+    ADDS,
+    /** They are the whole of a file that was loaded before its writer had finished. */
+    COMPLETES,
+    REPLACES
+  }
+
   /**
    * A file with records to load.
    *
-   * @param replaces whether they take the place of those that its path gave before
+   * @param replaced the rows that they take the place of, which {@link Precedence} finds
    * @param cut the unfinished records of an earlier load, whose rows they take the place of
    */
   record Accepted(
       Arrival arrival,
       Path content,
       Source source,
-      boolean replaces,
+      Claim claim,
+      Replaced replaced,
       @Nullable Source cut,
       @Nullable String note)
       implements Verdict {
-    Accepted(
-        Arrival arrival, Path content, Source source, boolean replaces, @Nullable String note) {
-      this(arrival, content, source, replaces, null, note);
+    Accepted(Arrival arrival, Path content, Source source, Claim claim, @Nullable String note) {
+      this(arrival, content, source, claim, Replaced.NOTHING, null, note);
+    }
+
+    String name() {
+      return arrival.name();
     }
 
     Accepted withSource(Source other) {
-      return new Accepted(arrival, content, other, replaces, null, note);
+      return new Accepted(arrival, content, other, claim, note);
+    }
+
+    Accepted replacing(List<String> files) {
+      Replaced rows = new Replaced(files, List.of(), null);
+      return new Accepted(arrival, content, source, claim, rows, cut, note);
+    }
+
+    Accepted among(Rivals rivals, @Nullable String how) {
+      Replaced rows = new Replaced(List.of(), List.of(), rivals);
+      return new Accepted(arrival, content, source, claim, rows, cut, how);
     }
   }
 
@@ -116,7 +140,7 @@ final class Intake {
     Path content = reading.of(arrival.file(), table);
     Source whole = opener.open(arrival.name(), content);
     if (novelty.kind() == Novelty.Kind.NEW || !(appends || Replays.isReplay(arrival.name()))) {
-      return new Accepted(arrival, content, whole, false, null);
+      return new Accepted(arrival, content, whole, Claim.ADDS, null);
     }
     Growth growth =
         novelty.kind() == Novelty.Kind.GROWN
@@ -124,22 +148,27 @@ final class Intake {
             : null;
     if (growth != null && growth.cut() == null) {
       return new Accepted(
-          arrival, content, growth.unread(), false, "only the rows added at its end");
+          arrival, content, growth.unread(), Claim.ADDS, "only the rows added at its end");
     }
     // The file itself went on within a record, which is no new export but the same delivery.
     LedgerEntry latest = loads.get(loads.size() - 1);
     if (novelty.kind() == Novelty.Kind.GROWN && Novelty.isOneFile(arrival.file(), latest)) {
-      if (Boolean.TRUE.equals(metadata.sourceFileColumn())
+      if (table.namesSource()
           && loads.stream().allMatch(load -> load.empty() || isStartOf(arrival, content, load))) {
         return new Accepted(
-            arrival, content, whole, true, "in place of what was loaded before it was complete");
+            arrival,
+            content,
+            whole,
+            Claim.COMPLETES,
+            "in place of what was loaded before it was complete");
       }
       if (growth != null && archive.hasMoved(latest) && canRemakeRows()) {
         return new Accepted(
             arrival,
             content,
             growth.unread(),
-            false,
+            Claim.ADDS,
+            Replaced.NOTHING,
             growth.cut(),
             "from the record that was unfinished before");
       }
@@ -152,10 +181,11 @@ final class Intake {
     }
 
     return switch (onChange) {
-      case APPEND -> new Accepted(arrival, content, whole, false, "added to its earlier rows");
+      case APPEND -> new Accepted(arrival, content, whole, Claim.ADDS, "added to its earlier rows");
       case REPLACE ->
-          Boolean.TRUE.equals(metadata.sourceFileColumn())
-              ? new Accepted(arrival, content, whole, true, "in place of its earlier rows")
+          table.namesSource()
+              ? new Accepted(
+                  arrival, content, whole, Claim.REPLACES, "in place of its earlier rows")
               : new Refused(
                   arrival,
                   "it has changed, and onChange: replace cannot find its earlier rows in a table"

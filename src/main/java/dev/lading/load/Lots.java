@@ -10,6 +10,7 @@ import dev.lading.storage.Locations;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Divides a table's files into as few commits as give the same table as one for each file. */
@@ -82,7 +83,7 @@ final class Lots {
   private Lot alone(Arrival arrival) {
     List<Arrival> files = List.of(arrival);
     if (Replays.isReplay(arrival.name())) {
-      return new Lot(files, Replays.strategy(replayed()), false, hasHooks, null);
+      return new Lot(files, Replays.strategy(declared), false, hasHooks, null);
     }
     if (adaptive == null) {
       return new Lot(files, declared, settings.grouped(), hasHooks, null);
@@ -97,17 +98,12 @@ final class Lots {
     return new Lot(files, declared, false, hasHooks, refusal);
   }
 
-  /** A replay file's name does not say which strategy its rows' file had. */
-  private WriteStrategy replayed() {
-    return declared.types().keySet().stream()
-        .map(type -> Replays.strategy(declared.withType(type)))
-        .filter(strategy -> strategy.type() != WriteStrategy.Type.APPEND)
-        .findFirst()
-        .orElse(adaptive == null ? declared : declared.withType(WriteStrategy.Type.APPEND));
-  }
-
   private boolean joins(Lot lot, Lot next, long bytes) {
     if (!lot.withFiles(next.files()).equals(next) || next.refusal() != null) {
+      return false;
+    }
+    // Each has its own place among the table's loads.
+    if (declared.dependsOnOrder() && Stream.of(lot, next).anyMatch(Lots::isReplay)) {
       return false;
     }
     int count = lot.files().size();
@@ -116,6 +112,10 @@ final class Lots {
     }
     return lot.needsOneCommit()
         || (count < MOST_FILES && bytes <= mostBytes && (lot.grouped() || mayShareCommit(lot)));
+  }
+
+  private static boolean isReplay(Lot lot) {
+    return Replays.isReplay(lot.files().get(0).name());
   }
 
   private boolean mayShareCommit(Lot lot) {

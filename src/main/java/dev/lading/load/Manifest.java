@@ -30,6 +30,7 @@ final class Manifest {
   private final boolean ordered;
   private final Reading reading;
   private final Function<Arrival, @Nullable String> archivePath;
+  private final String batchId = UUID.randomUUID().toString();
   private final Instant startedAt = Instant.now();
   private final Map<String, String> refusals = new TreeMap<>();
   private final Map<String, LedgerEntry> committed = new HashMap<>();
@@ -70,6 +71,10 @@ final class Manifest {
         refusals.put(refused.arrival().name(), refused.reason());
       }
     }
+  }
+
+  String batchId() {
+    return batchId;
   }
 
   List<Verdict> verdicts() {
@@ -122,19 +127,23 @@ final class Manifest {
    * @param withRows the names of those that have records
    * @param hashes of their content, by name
    */
-  Receipt receipt(Plan plan, long rows, Set<String> withRows, Map<String, String> hashes) {
+  Receipt receipt(
+      Plan plan, long rows, Set<String> withRows, Map<String, String> hashes, Effects effects) {
     reading.vouch();
     List<LedgerEntry> entries = new ArrayList<>();
     for (Accepted file : accepted()) {
       Arrival arrival = file.arrival();
+      boolean empty = !withRows.contains(arrival.name());
       entries.add(
           new LedgerEntry(
               arrival.name(),
               String.valueOf(hashes.get(arrival.name())),
               arrival.file().size(),
               arrival.file().version(),
-              !withRows.contains(arrival.name()),
-              archivePath.apply(arrival)));
+              empty,
+              archivePath.apply(arrival),
+              effects.of(arrival.name(), entries.isEmpty(), empty),
+              0));
     }
     List<Receipt.Audit> audits = new ArrayList<>();
     if (!entries.isEmpty()) {
@@ -163,7 +172,7 @@ final class Manifest {
     boolean active = context.project().settings().auditActive();
     return new Receipt(
         context.runId(),
-        UUID.randomUUID().toString(),
+        batchId,
         domain.name(),
         Instant.now(),
         context.request().scheduledDate(),

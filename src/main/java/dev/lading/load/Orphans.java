@@ -4,8 +4,10 @@ import dev.lading.error.LadingException;
 import dev.lading.infer.ColumnNames;
 import dev.lading.project.Attribute;
 import dev.lading.schema.Column;
+import dev.lading.schema.DataType;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.sql.Siblings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -36,12 +38,32 @@ record Orphans(TableName table, List<Column> live, List<Attribute> attributes) {
 
   /** No file would bring their values back. */
   void refuseReload() {
-    List<String> lost = besides(each -> Stream.of(each.column(), ColumnNames.of(each.name())));
+    List<String> lost = new ArrayList<>();
+    addLost("", lost);
     if (!lost.isEmpty()) {
       throw LadingException.configuration(
           "%s has columns that its YAML lacks, which a reload would not fill: %s. To give up their values, list each as an attribute with ignore: true."
               .formatted(table, String.join(", ", lost)));
     }
+  }
+
+  private void addLost(String parent, List<String> lost) {
+    besides(Orphans::names).forEach(name -> lost.add(parent + name));
+    for (Attribute attribute : attributes) {
+      DataType type = Column.find(live, attribute.column()).map(Column::type).orElse(null);
+      DataType element = type instanceof DataType.Array array ? array.element() : type;
+      // One that is no struct any more is taken whole.
+      if (element instanceof DataType.Struct struct
+          && !attribute.attributes().isEmpty()
+          && !attribute.ignore()) {
+        new Orphans(table, struct.fields(), attribute.attributes())
+            .addLost(parent + attribute.column() + ".", lost);
+      }
+    }
+  }
+
+  private static Stream<String> names(Attribute attribute) {
+    return Stream.of(attribute.column(), ColumnNames.of(attribute.name()));
   }
 
   private List<String> besides(Function<Attribute, Stream<String>> names) {
@@ -54,7 +76,7 @@ record Orphans(TableName table, List<Column> live, List<Attribute> attributes) {
         .toList();
   }
 
-  private static boolean isRenamedByHand(Attribute attribute) {
+  static boolean isRenamedByHand(Attribute attribute) {
     return attribute.rename() != null
         && !attribute.ignore()
         && !attribute.column().equalsIgnoreCase(ColumnNames.of(attribute.name()));

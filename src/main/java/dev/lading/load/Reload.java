@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.lading.engine.Scratch;
 import dev.lading.error.LadingException;
 import dev.lading.project.Domain;
-import dev.lading.project.OnChange;
 import dev.lading.project.Sink;
 import dev.lading.project.Table;
 import dev.lading.project.WriteStrategy;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.storage.Locations;
 import dev.lading.storage.StoredFile;
+import dev.lading.warehouse.Excerpt;
 import dev.lading.warehouse.LedgerEntry;
+import dev.lading.warehouse.LedgerEntry.Reach;
 import dev.lading.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -29,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the files that a table's rows came from, for it to be built again under its YAML. */
 record Reload(Context context, Domain domain, Table table) {
-  /** All that a reload adds to the ledger, by which a later run can tell that it was committed. */
-  static final LedgerEntry MARK = new LedgerEntry("", "", 0, "reload", true, null);
-
   private record Found(LedgerEntry entry, StoredFile file) {}
 
   static Reload of(Context context, Domain domain, List<Table> known) {
@@ -56,30 +54,50 @@ record Reload(Context context, Domain domain, Table table) {
     }
     List<Found> found =
         appends
-            ? appended(needed, definition.metadata().onChange())
+            ? appended(needed)
             : needed.stream().map(entry -> new Found(entry, find(entry))).toList();
     Set<String> names = new HashSet<>();
     Deque<Arrival> files = new ArrayDeque<>();
     for (int index = found.size() - 1; index >= 0; index--) {
       LedgerEntry entry = found.get(index).entry();
-      String name = names.add(entry.path()) ? entry.path() : nameOfEarlier(entry);
+      String name = names.add(entry.path()) ? entry.path() : Reloads.nameOfEarlier(entry);
       files.addFirst(new Arrival(name, found.get(index).file(), null, null));
     }
     return new Consignment(domain, table.name(), table, List.copyOf(files));
   }
 
-  /**
-   * A batch knows its files by name, so an earlier version of a path takes its hash for a folder.
-   */
-  static String nameOfEarlier(LedgerEntry entry) {
-    return entry.hash().substring(0, 8) + "/" + entry.path();
+  /** The loads that no later one has taken the rows of, with each replay file after its own. */
+  static List<LedgerEntry> standing(List<LedgerEntry> ledger) {
+    List<LedgerEntry> entries = new Lineage(ledger).inTurns();
+    Set<String> replaced = new HashSet<>();
+    Deque<LedgerEntry> standing = new ArrayDeque<>();
+    for (int index = entries.size() - 1; index >= 0; index--) {
+      LedgerEntry entry = entries.get(index);
+      if (!Reloads.isMark(entry) && !replaced.contains(entry.path())) {
+        standing.addFirst(entry);
+      }
+      if (entry.effect().replaced() == Reach.TABLE) {
+        break;
+      }
+      if (entry.effect().replaced() == Reach.FILE) {
+        replaced.add(entry.path());
+      }
+    }
+    return List.copyOf(standing);
   }
 
   /**
-   * Fails if another run has loaded a file since these were chosen, whose rows would be lost. The
+   * Fails if a file gave no records, or another run has loaded one since these were chosen. The
    * commit itself fails for any that is loaded after this.
    */
   void requireComplete(Definition definition, List<LedgerEntry> taken) {
+    for (LedgerEntry entry : taken) {
+      if (entry.empty()) {
+        throw LadingException.configuration(
+            "%s had records, and has none as the YAML reads it now, so its rows would be lost."
+                .formatted(entry.path()));
+      }
+    }
     List<LedgerEntry> needed = needed(definition);
     Map<String, String> latest = new HashMap<>();
     needed.forEach(entry -> latest.put(entry.path(), entry.hash()));
@@ -98,10 +116,7 @@ record Reload(Context context, Domain domain, Table table) {
 
   private List<LedgerEntry> needed(Definition definition) {
     Warehouse warehouse = context.warehouses().of(context.project().connection(domain, table));
-    List<LedgerEntry> entries =
-        warehouse.ledger(definition.target()).stream()
-            .filter(entry -> !entry.equals(MARK))
-            .toList();
+    List<LedgerEntry> entries = standing(warehouse.ledger(definition.target(), Excerpt.ALL));
     return definition.strategy().type() == WriteStrategy.Type.APPEND
         ? entries.stream().filter(entry -> !entry.empty()).toList()
         : inTurns(entries, definition);
@@ -167,20 +182,13 @@ record Reload(Context context, Domain domain, Table table) {
   }
 
   /** The versions of each path whose rows are in the table, less those that a later one holds. */
-  private List<Found> appended(List<LedgerEntry> entries, @Nullable OnChange onChange) {
-    boolean replaces = onChange == OnChange.REPLACE;
+  private List<Found> appended(List<LedgerEntry> entries) {
     Map<String, List<Found>> byPath = new HashMap<>();
     Deque<Found> all = new ArrayDeque<>();
     for (int index = entries.size() - 1; index >= 0; index--) {
       LedgerEntry entry = entries.get(index);
       List<Found> later = byPath.computeIfAbsent(entry.path(), unused -> new ArrayList<>());
-      if (later.stream().noneMatch(each -> replaces || startsWith(each.file(), entry))) {
-        if (onChange == OnChange.REFUSE && !later.isEmpty()) {
-          // A flag has let it in, or a key that has changed since, and the ledger does not say how.
-          throw LadingException.configuration(
-              "%s was loaded more than once, with other content. Set the table's onChange to say which rows count: replace for the latest, or append for all."
-                  .formatted(entry.path()));
-        }
+      if (later.stream().noneMatch(each -> startsWith(each.file(), entry))) {
         Found found = new Found(entry, find(entry));
         later.add(found);
         all.addFirst(found);

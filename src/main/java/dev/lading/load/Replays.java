@@ -11,7 +11,9 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.regex.Matcher;
@@ -23,8 +25,10 @@ import java.util.regex.Pattern;
  */
 final class Replays {
   private static final Pattern NAME = Pattern.compile("(.+)\\.\\d{14}(?:-[\\w-]+)?\\.replay");
+  private static final Pattern ID =
+      Pattern.compile("(?<=\\.\\d{14})-([0-9a-f]{8}(?:-\\d+)?)(?=(?:-[a-z]+)*\\.replay$)");
   private static final Pattern PENDING =
-      Pattern.compile("\\.(.+)\\.([\\w-]+)\\.\\d+([a-z-]*)\\.pending");
+      Pattern.compile("\\.(.+)\\.([\\w-]+)\\.([\\w-]+)\\.pending");
   private static final Duration LONGEST_COMMIT = Duration.ofDays(1);
 
   private final Storage storage;
@@ -47,12 +51,47 @@ final class Replays {
     return name.endsWith(".replay");
   }
 
+  /** By which the ledger ties a replay file to the files of its rows. */
+  static Optional<String> idOf(String name) {
+    return isReplay(name)
+        ? ID.matcher(name).results().findFirst().map(found -> found.group(1))
+        : Optional.empty();
+  }
+
+  static String withoutId(String name) {
+    return ID.matcher(name).replaceFirst("");
+  }
+
+  /** Gives a batch's replay files their ids. */
+  static Map<String, Rejects.Replay> identify(List<Rejects.Replay> replays, String batchId) {
+    Map<String, Rejects.Replay> byId = new LinkedHashMap<>();
+    for (Rejects.Replay replay : replays) {
+      byId.put(batchId.substring(0, 8) + (byId.isEmpty() ? "" : "-" + (byId.size() + 1)), replay);
+    }
+    return byId;
+  }
+
   /** Mended rows join those of their file, so a strategy that would remove those gives way. */
   static WriteStrategy strategy(WriteStrategy declared) {
-    return switch (declared.type()) {
-      case APPEND, OVERWRITE, OVERWRITE_BY_PARTITION, DELETE_THEN_INSERT ->
-          WriteStrategy.of(WriteStrategy.Type.APPEND);
-      case UPSERT_BY_KEY, UPSERT_BY_KEY_AND_TIMESTAMP, SCD2 -> declared;
+    WriteStrategy own = strategyOfSource(declared);
+    return hasOneRowForEachKey(own.type()) ? own : WriteStrategy.of(WriteStrategy.Type.APPEND);
+  }
+
+  /** A replay file's name does not say which of several strategies its rows' file had. */
+  static WriteStrategy strategyOfSource(WriteStrategy declared) {
+    return declared.types().isEmpty()
+        ? declared
+        : declared.types().keySet().stream()
+            .filter(Replays::hasOneRowForEachKey)
+            .findFirst()
+            .map(declared::withType)
+            .orElse(WriteStrategy.of(WriteStrategy.Type.APPEND));
+  }
+
+  private static boolean hasOneRowForEachKey(WriteStrategy.Type type) {
+    return switch (type) {
+      case APPEND, OVERWRITE, OVERWRITE_BY_PARTITION, DELETE_THEN_INSERT -> false;
+      case UPSERT_BY_KEY, UPSERT_BY_KEY_AND_TIMESTAMP, SCD2 -> true;
     };
   }
 
@@ -65,12 +104,12 @@ final class Replays {
     return parts.matches() ? Optional.of(parts.group(1)) : Optional.empty();
   }
 
-  void prepare(String table, String batchId, List<Rejects.Replay> replays) {
-    for (int index = 0; index < replays.size(); index++) {
-      Rejects.Replay replay = replays.get(index);
-      String name = ".%s.%s.%s%s.pending".formatted(table, batchId, index, replay.suffix());
-      storage.put(Locations.join(folder, name), replay.content(), null);
-    }
+  void prepare(String table, String batchId, Map<String, Rejects.Replay> replays) {
+    replays.forEach(
+        (id, replay) -> {
+          String name = ".%s.%s.%s%s.pending".formatted(table, batchId, id, replay.suffix());
+          storage.put(Locations.join(folder, name), replay.content(), null);
+        });
   }
 
   /**
@@ -88,7 +127,7 @@ final class Replays {
       }
       // A longer name is the draft of one, which a kill cut short.
       if (pending.matches() && committed.test(pending.group(1), pending.group(2))) {
-        shown.add(show(file, pending.group(1), pending.group(2), pending.group(3)));
+        shown.add(show(file, pending.group(1), pending.group(3)));
       } else if (isAbandoned(file, time)) {
         storage.delete(file);
       }
@@ -112,13 +151,9 @@ final class Replays {
         || pending.modified().isBefore(now.minus(LONGEST_COMMIT));
   }
 
-  /** The batch is in the name, since the ledger would refuse two replays with the same one. */
-  private String show(StoredFile file, String table, String batchId, String suffix) {
-    String name = "%s.%s.%s-%s".formatted(domain, table, stamp(time), batchId.substring(0, 6));
-    String path = Locations.join(folder, name + suffix + ".replay");
-    for (int turn = 2; storage.find(path).isPresent(); turn++) {
-      path = Locations.join(folder, name + "-" + turn + suffix + ".replay");
-    }
+  private String show(StoredFile file, String table, String ending) {
+    String path =
+        Locations.join(folder, "%s.%s.%s-%s.replay".formatted(domain, table, stamp(time), ending));
     storage.move(file, path);
     return path;
   }

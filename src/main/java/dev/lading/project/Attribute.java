@@ -74,6 +74,15 @@ public record Attribute(
     return Records.with(Records.with(this, "definition", null), "type", type);
   }
 
+  /** With only what evolution decides, and no fields. */
+  Attribute shape() {
+    return of(name, type)
+        .withArray(array)
+        .withRename(rename)
+        .withDateOrder(dateOrder)
+        .withDecimalMark(decimalMark);
+  }
+
   /** Without what inference finds out from a file. */
   public Attribute withoutShape() {
     Attribute bare = withType("undecided").withArray(false).withAttributes(List.of());

@@ -90,14 +90,7 @@ record Overlay(List<Attribute> declared, List<Attribute> evolved) {
 
   private static List<Attribute> shapes(List<Attribute> attributes) {
     return attributes.stream()
-        .map(
-            attribute ->
-                Attribute.of(attribute.name(), attribute.type())
-                    .withArray(attribute.array())
-                    .withRename(attribute.rename())
-                    .withDateOrder(attribute.dateOrder())
-                    .withDecimalMark(attribute.decimalMark())
-                    .withAttributes(shapes(attribute.attributes())))
+        .map(attribute -> attribute.shape().withAttributes(shapes(attribute.attributes())))
         .toList();
   }
 }

@@ -6,6 +6,7 @@ import dev.lading.engine.Sql;
 import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,7 +76,7 @@ public record AuditRows(
     shared.put("scheduled_date", receipt.scheduledDate());
     String names =
         switch (table) {
-          case FILES -> "path hash size version empty archive_path place";
+          case FILES -> LedgerEntry.WRITTEN + " place";
           case REJECTED -> "path line text error";
           case AUDIT -> "paths success count countAccepted countRejected duration message step";
           case EXPECTATIONS -> "name params sql count exception success";
@@ -94,14 +95,9 @@ public record AuditRows(
   }
 
   private static List<?> values(LedgerEntry entry, int place) {
-    return Arrays.asList(
-        entry.path(),
-        entry.hash(),
-        entry.size(),
-        entry.version(),
-        entry.empty(),
-        entry.archivePath(),
-        place);
+    List<@Nullable Object> values = new ArrayList<>(entry.values());
+    values.add(place);
+    return values;
   }
 
   private static List<?> values(Receipt.Audit audit) {

@@ -38,7 +38,11 @@ public enum AuditTables {
               new Column("place", LONG),
               new Column("batch_id", STRING),
               new Column("jobid", STRING),
-              new Column("timestamp", TIMESTAMP));
+              new Column("timestamp", TIMESTAMP),
+              new Column("replaced", STRING),
+              new Column("names_source", BOOLEAN),
+              new Column("replay", STRING),
+              new Column("traits", STRING));
       case REJECTED ->
           List.of(
               new Column("jobid", STRING),

@@ -62,8 +62,13 @@ public record DryRunWarehouse(Warehouse real) implements Warehouse {
   }
 
   @Override
-  public List<LedgerEntry> ledger(TableName table) {
-    return real.ledger(table);
+  public List<LedgerEntry> ledger(TableName table, Excerpt excerpt) {
+    return real.ledger(table, excerpt);
+  }
+
+  @Override
+  public Census census(TableName table, TableDesign design) {
+    return real.census(table, design);
   }
 
   @Override

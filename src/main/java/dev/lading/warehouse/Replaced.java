@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
  * The earlier rows that a batch takes the place of, whatever its strategy.
  *
  * @param files paths, all of whose rows go
+ * @param rivals for mended rejects, which take the place of older rows alone
  */
-public record Replaced(List<String> files, List<CutRow> rows) {
-  public static final Replaced NOTHING = new Replaced(List.of(), List.of());
+public record Replaced(List<String> files, List<CutRow> rows, @Nullable Rivals rivals) {
+  public static final Replaced NOTHING = new Replaced(List.of(), List.of(), null);
 
   /**
    * A row that was loaded from a record which its writer had not finished.
@@ -36,6 +37,7 @@ public record Replaced(List<String> files, List<CutRow> rows) {
         files,
         rows.stream()
             .map(row -> new CutRow(row.cells.stream().map(renamed).toList(), row.whole))
-            .toList());
+            .toList(),
+        rivals);
   }
 }

@@ -46,8 +46,10 @@ public interface Warehouse extends AutoCloseable {
   /** Starts a load, of which a reader sees no row before its commit. One is open at a time. */
   TableLoad begin(Target target);
 
-  /** Every entry of a table's ledger, in the order in which their files loaded. */
-  List<LedgerEntry> ledger(TableName table);
+  List<LedgerEntry> ledger(TableName table, Excerpt excerpt);
+
+  /** Of a table that was made with this design. */
+  Census census(TableName table, TableDesign design);
 
   /**
    * Starts an overwrite that gives the columns the target's types, and keeps the table's ledger.

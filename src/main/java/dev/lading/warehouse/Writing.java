@@ -39,6 +39,10 @@ public record Writing(TableName table, WriteStrategy strategy, TableDesign desig
     return writing;
   }
 
+  public Writing by(WriteStrategy other) {
+    return new Writing(table, other, design, hooks);
+  }
+
   /** For rows with these columns, among which those that the strategy names must be. */
   public Target target(List<Column> columns, Replaced replaced, long sequence) {
     if (strategy.type() != WriteStrategy.Type.APPEND) {

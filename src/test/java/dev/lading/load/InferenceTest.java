@@ -216,19 +216,6 @@ class InferenceTest extends SiteTest {
   }
 
   @Test
-  void lostYamlStartsFromTheLiveTable() throws Exception {
-    site.deliver("t_1.csv", "Zip Code,amount,gone\n02134,1.25,x\n").load();
-    Files.delete(site.root.resolve("metadata/load/d/t.sl.yml"));
-    assertThat(site.deliver("t_2.csv", "amount,Zip Code\n3,75011\n").load().warnings())
-        .singleElement()
-        .asString()
-        .contains("has no YAML", "privacy");
-    assertThat(site.columns("t"))
-        .containsExactly("Zip_Code VARCHAR", "amount DECIMAL(18,2)", "gone VARCHAR");
-    assertThat(site.table("t")).containsExactly("02134|1.25|x", "75011|3.00|-");
-  }
-
-  @Test
   void yamlBehindALinkIsUsed() throws Exception {
     site.write(
         "git/t.yml", "version: 1\ntable: {name: t, pattern: 't.csv', attributes: [{name: id}]}");

@@ -8,6 +8,7 @@ import dev.lading.engine.Session;
 import dev.lading.report.Report;
 import dev.lading.schema.TableName;
 import dev.lading.storage.LocalStorage;
+import dev.lading.warehouse.Excerpt;
 import dev.lading.warehouse.Warehouse;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReloadTest extends SiteTest {
   /** One path that grew, and one that was loaded twice with other rows. */
@@ -72,14 +74,49 @@ class ReloadTest extends SiteTest {
         .contains("grouped with t_3.csv", "\"never\" is not a date");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"append", "replace", "refuse"})
+  void versionsCountAsTheyDidWhenTheyLoaded(String now) {
+    site.edit("t", "\"date\"", "\"string\"").edit("t", "onChange: \"append\"", "onChange: replace");
+    site.deliver("t_1.csv", "id,day\n5,x\n").load();
+    site.edit("t", "onChange: replace", "onChange: " + now);
+
+    assertThat(reload().exitStatus()).isZero();
+
+    assertThat(site.rows("SELECT id FROM d.t ORDER BY id")).containsExactly("2", "4", "5");
+  }
+
   @Test
-  void asksWhichVersionsCountIfOnlyAFlagHadSaidSo() {
-    site.edit("t", "\"date\"", "\"string\"").edit("t", "onChange: \"append\"", "onChange: refuse");
+  void bringsBackNoRowThatAnEarlierStrategyOverwrote() {
+    site.edit("t", "\"date\"", "\"string\"").edit("t", "APPEND", "OVERWRITE");
+    site.deliver("t_3.csv", "id,day\n5,x\n").deliver("t_4.csv", "id,day\n6,x\n").load();
+    site.edit("t", "OVERWRITE", "APPEND").deliver("t_5.csv", "id,day\n7,x\n").load();
 
-    Cli.Result refused = reload();
+    assertThat(reload().exitStatus()).isZero();
 
-    assertThat(refused.exitStatus()).isEqualTo(2);
-    assertThat(refused.out()).contains("t_2.csv was loaded more than once");
+    assertThat(site.table("t")).containsExactly("6|x", "7|x");
+  }
+
+  @Test
+  void changesNothingIfAFileNowReadsAsEmpty() {
+    site.edit("t", "\"date\"", "\"string\"").deliver("t_3.csv", "day,id\n#x,5\n").load();
+    site.edit("t", "  metadata:\n", "  metadata:\n    options: {comment: '#'}\n");
+
+    assertThat(reload().out()).contains("t_3.csv had records");
+    assertThat(site.table("t")).hasSize(5);
+  }
+
+  @Test
+  void losesAFieldOnlyOnceTheYamlIgnoresIt() {
+    site.deliver("u.json", "{\"id\": 1, \"o\": [{\"a\": 1, \"b\": 2}]}\n").run();
+    String yaml =
+        "table: {name: u, pattern: u.*, metadata: {format: JSON}, attributes: [{name: id, type: long}, {name: o, array: true, attributes: [{name: a, type: long} %s]}]}";
+
+    site.write("metadata/load/d/u.sl.yml", yaml.formatted(""));
+    assertThat(Cli.in(site.root).run("reload", "d.u").out()).contains("would not fill: o.b.");
+
+    site.write("metadata/load/d/u.sl.yml", yaml.formatted(", {name: b, ignore: true}"));
+    assertThat(Cli.in(site.root).run("reload", "d.u").exitStatus()).isZero();
   }
 
   @Test
@@ -108,13 +145,26 @@ class ReloadTest extends SiteTest {
         .hasSize(1);
   }
 
-  @Test
-  void countsTheRowsThatItReplaces() {
+  @ParameterizedTest
+  @ValueSource(strings = {"NULL", "'by hand'"})
+  void losesRowsThatNoFileGaveOnlyWhenToldTo(String source) {
     site.application("onChange: append\ndateOrder: DMY");
-    byHand("INSERT INTO d.t (id) VALUES (99)");
+    byHand("INSERT INTO d.t (id, _source_file) VALUES (99, " + source + ")");
 
-    assertThat(Cli.in(site.root).run("reload", "d.t", "--reportFormat", "json").out())
+    assertThat(reload().out()).contains("none of its files gives (1)");
+
+    assertThat(site.table("t")).hasSize(5);
+    assertThat(
+            Cli.in(site.root).run("reload", "d.t", "--discardRows", "--reportFormat", "json").out())
         .containsPattern("\"rowsRemoved\" ?: ?5");
+  }
+
+  @Test
+  void rejectsHideNoRowThatNamesNoFile() {
+    site.edit("t", "\"date\"", "\"string\"").deliver("t_3.csv", "id,day\n5,a\n6,b,c\n").load();
+    byHand("INSERT INTO d.t (id) VALUES (6)");
+
+    assertThat(reload().out()).contains("none of its files gives (1)");
   }
 
   @Test
@@ -209,7 +259,7 @@ class ReloadTest extends SiteTest {
             false,
             null,
             null,
-            Origin.LEDGER);
+            Origin.ledger(true));
     AtomicBoolean first = new AtomicBoolean(true);
 
     Report report =
@@ -224,7 +274,7 @@ class ReloadTest extends SiteTest {
                         new Class<?>[] {Warehouse.class},
                         (self, method, arguments) ->
                             method.getName().equals("ledger") && first.getAndSet(false)
-                                ? real.ledger((TableName) arguments[0]).subList(0, 3)
+                                ? real.ledger((TableName) arguments[0], Excerpt.ALL).subList(0, 3)
                                 : method.invoke(real, arguments)));
 
     assertThat(report.problems().get(0).message()).contains("Another run has just loaded d.t");

@@ -161,6 +161,21 @@ class TransformTest extends TaskTest {
     assertThat(rig.rows("FROM @scaled ORDER BY n")).containsExactly("10", "20");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anEmptyFileMakesATaskDueOnlyIfItEmptiesTheTable(boolean empties) throws IOException {
+    runAfterEachLoad("d.t");
+    rig.table("orders", OVERWRITE + ", allowEmpty: " + empties, "{name: id}");
+    task(rig, "t", "", "SELECT COUNT(*) AS n FROM d.orders");
+    rig.land("orders_1.csv", "id", "1");
+    assertThat(outcomes()).containsExactly("succeeded");
+
+    rig.land("orders_2.csv", "id");
+
+    assertThat(outcomes()).containsExactly(empties ? "succeeded" : "current");
+    assertThat(rig.rows("FROM @t")).isEqualTo(empties ? List.of("1", "0") : List.of("1"));
+  }
+
   @Test
   void aTaskNamedAfterItsSourceNeverDeletesFromThat() {
     rig.land("orders.csv", "id,name", "1,a").load();

@@ -190,6 +190,54 @@ public abstract class WarehouseContract {
   }
 
   @Test
+  void lostYamlTakesNoRuleWithIt() throws IOException {
+    rig.table("t", "", "{name: id, type: long}, {name: name, privacy: HIDE10X}");
+    rig.land("t_1.csv", "id,name", "1,a").load();
+    Files.delete(rig.root.resolve("metadata/load/" + rig.domain + "/t.sl.yml"));
+
+    assertThat(rig.land("t_2.csv", "id,name", "2,b").attempt().exitStatus()).isEqualTo(2);
+
+    assertThat(rig.rows("SELECT name FROM @t")).containsExactly("XXXXXXXXXX");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"UPSERT_BY_KEY", "DELETE_THEN_INSERT", "OVERWRITE_BY_PARTITION"})
+  void mendedRowStandsWhereItsOwnFileDid(WriteStrategy.Type type) throws IOException {
+    rig.table(
+        "t",
+        "sourceFileColumn: true, sink: {partition: [dated]}, writeStrategy: {type: %s, key: [dated]}"
+            .formatted(type),
+        "{name: dated, type: date}, {name: n, type: long}");
+    rig.land("t_0.csv", "dated,n", "2024-03-03,0")
+        .land(
+            "t_1.csv",
+            "dated,n",
+            "2024-03-01,1",
+            "2024-03-01,2?",
+            "2024-03-02,3?",
+            "2024-03-03,4?");
+    Path replay = Path.of(rig.load().replayFiles().get(0));
+    rig.land("t_2.csv", "dated,n", "2024-03-02,5").load();
+
+    rig.land(replay.getFileName().toString(), Files.readString(replay).replace("?", "")).load();
+
+    assertThat(String.join(" ", rig.rows("SELECT n FROM @t ORDER BY n")))
+        .isEqualTo(type == WriteStrategy.Type.UPSERT_BY_KEY ? "2 4 5" : "1 2 4 5");
+  }
+
+  @Test
+  void reloadStopsAtARowThatNoFileGave() {
+    String insert = "postsql: ['INSERT INTO @t (id) VALUES (9)']";
+    rig.table("t", "sourceFileColumn: true", ID_AND_NAME, insert);
+    rig.land("t_1.csv", "id,name", "1,a", "x,b").load();
+    rig.table("t", "sourceFileColumn: true", ID_AND_NAME);
+
+    assertThat(rig.cli("reload", rig.domain + ".t").out()).contains("none of its files gives (1)");
+
+    assertThat(rig.rows("SELECT id FROM @t ORDER BY id")).containsExactly("1", "9");
+  }
+
+  @Test
   void newColumnWithTheNameOfASiblingKeepsItsOwnValues() {
     rig.land("t_1.csv", "id,code", "1,7").load();
     rig.land("t_2.csv", "id,code,code_string", "2,007,own").load();
@@ -512,7 +560,9 @@ public abstract class WarehouseContract {
     try (TableLoad load = warehouse.begin(Target.appending(table, List.of(id), sequence))) {
       load.add(Rows.of("SELECT " + Sql.cast("3", id.type())), share -> {});
       beforeCommit.run();
-      List<LedgerEntry> files = List.of(new LedgerEntry("t_3.csv", "hash", 1, "1", false, null));
+      List<LedgerEntry> files =
+          List.of(
+              new LedgerEntry("t_3.csv", "hash", 1, "1", false, null, LedgerEntry.Effect.NONE, 0));
       return load.commit(
           new Receipt(
               "run",

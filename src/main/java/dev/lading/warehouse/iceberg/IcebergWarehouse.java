@@ -13,7 +13,9 @@ import dev.lading.storage.Storage;
 import dev.lading.storage.routing.Stores;
 import dev.lading.warehouse.AuditRows;
 import dev.lading.warehouse.AuditTables;
+import dev.lading.warehouse.Census;
 import dev.lading.warehouse.DuckDbQuery;
+import dev.lading.warehouse.Excerpt;
 import dev.lading.warehouse.History;
 import dev.lading.warehouse.LedgerEntry;
 import dev.lading.warehouse.Opening;
@@ -32,6 +34,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.apache.iceberg.Table;
 
 /** Iceberg tables in a Glue, REST or JDBC catalog, or in a folder with no server at all. */
@@ -99,9 +102,14 @@ public final class IcebergWarehouse implements Warehouse {
           }
           refuseItsOwnFiles(found, paths);
           Mark mark = Mark.of(found);
-          return mark.hasBatch()
-              ? history(table, mark, paths)
-              : new History(mark.sequence(), Map.of());
+          return new History(
+              mark.sequence(),
+              mark.hasBatch()
+                  ? read(
+                      table,
+                      mark,
+                      (files, waiting) -> ledger.entries(files, mark.tableId(), paths, waiting))
+                  : Map.of());
         });
   }
 
@@ -127,14 +135,26 @@ public final class IcebergWarehouse implements Warehouse {
   }
 
   @Override
-  public List<LedgerEntry> ledger(TableName table) {
+  public List<LedgerEntry> ledger(TableName table, Excerpt excerpt) {
     return failures.call(
         () ->
             lake.find(table)
                 .map(Mark::of)
                 .filter(Mark::hasBatch)
-                .map(mark -> ledger.entries(ledgerUpTo(table, mark), mark.tableId()))
+                .map(
+                    mark ->
+                        read(
+                            table,
+                            mark,
+                            (files, waiting) ->
+                                ledger.entries(files, mark.tableId(), excerpt, waiting)))
                 .orElse(List.of()));
+  }
+
+  @Override
+  public Census census(TableName table, TableDesign design) {
+    return failures.call(
+        () -> lake.find(table).map(lake.reader(scratch)::census).orElse(Census.NONE));
   }
 
   @Override
@@ -200,7 +220,8 @@ public final class IcebergWarehouse implements Warehouse {
     }
   }
 
-  private History history(TableName table, Mark mark, Collection<String> paths) {
+  /** Gives a reader the ledger, and queries for what a run that only reads cannot publish. */
+  private <T> T read(TableName table, Mark mark, BiFunction<Table, List<String>, T> reader) {
     try (Scratch copies = scratch.part()) {
       Optional<Table> behind =
           readOnly
@@ -209,8 +230,7 @@ public final class IcebergWarehouse implements Warehouse {
       Optional<String> waiting =
           behind.flatMap(files -> journal.unpublished(files, table, mark, copies));
       Table files = waiting.isPresent() ? behind.orElseThrow() : ledgerUpTo(table, mark);
-      return new History(
-          mark.sequence(), ledger.entries(files, mark.tableId(), paths, waiting.stream().toList()));
+      return reader.apply(files, waiting.stream().toList());
     }
   }
 

@@ -1,12 +1,14 @@
 package dev.lading.warehouse.iceberg;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 
 import dev.lading.engine.Sql;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.AuditTables;
+import dev.lading.warehouse.Excerpt;
 import dev.lading.warehouse.LedgerEntry;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -38,7 +40,8 @@ record Ledger(Lake lake, TableReader reader) {
   /** With it, a table that is dropped and made again starts with no history. */
   static final Column TABLE_ID = new Column("table_id", Scalar.STRING);
 
-  private static final String ENTRY = "path, hash, size, version, \"empty\", archive_path";
+  private static final String ENTRY =
+      LedgerEntry.COLUMNS.stream().map(Sql::name).collect(joining(", "));
 
   static List<Column> columns(AuditTables table) {
     return table == AuditTables.FILES
@@ -83,28 +86,29 @@ record Ledger(Lake lake, TableReader reader) {
                 Expressions.equal(TABLE_ID.name(), tableId),
                 Expressions.greaterThanOrEqual("path", Collections.min(paths, order)),
                 Expressions.lessThanOrEqual("path", Collections.max(paths, order))),
-            rows -> {
-              List<String> parts = new ArrayList<>(unpublished);
-              parts.add(rows);
-              return "SELECT %s FROM ((%s)) WHERE table_id = %s AND path IN (FROM (%s)) ORDER BY sequence"
-                  .formatted(
-                      ENTRY,
-                      String.join(") UNION ALL BY NAME (", parts),
-                      Sql.text(tableId),
-                      wanted);
-            })
+            rows ->
+                "SELECT %s FROM %s WHERE table_id = %s AND path IN (FROM (%s)) ORDER BY sequence"
+                    .formatted(ENTRY, whole(rows, unpublished), Sql.text(tableId), wanted))
         .stream()
         .collect(groupingBy(LedgerEntry::path));
   }
 
-  /** All of a table's entries, oldest first. */
-  List<LedgerEntry> entries(Table ledger, String tableId) {
+  List<LedgerEntry> entries(
+      Table ledger, String tableId, Excerpt excerpt, List<String> unpublished) {
+    String ofTable = "table_id = " + Sql.text(tableId);
     return read(
         ledger,
         Expressions.equal(TABLE_ID.name(), tableId),
-        rows ->
-            "SELECT %s FROM (%s) WHERE table_id = %s ORDER BY sequence, place"
-                .formatted(ENTRY, rows, Sql.text(tableId)));
+        rows -> {
+          String all = whole(rows, unpublished);
+          return "SELECT %s FROM %s WHERE %s"
+              .formatted(ENTRY, all, excerpt.sql(all, ofTable, Sql::name, Sql::text));
+        });
+  }
+
+  private static String whole(String published, List<String> unpublished) {
+    return Stream.concat(unpublished.stream(), Stream.of(published))
+        .collect(joining(") UNION ALL BY NAME (", "((", "))"));
   }
 
   /**
@@ -147,12 +151,10 @@ record Ledger(Lake lake, TableReader reader) {
   }
 
   private static LedgerEntry entry(ResultSet row) throws SQLException {
-    return new LedgerEntry(
-        row.getString(1),
-        row.getString(2),
-        row.getLong(3),
-        row.getString(4),
-        row.getBoolean(5),
-        row.getString(6));
+    List<@Nullable String> texts = new ArrayList<>();
+    for (int column = 1; column <= LedgerEntry.COLUMNS.size(); column++) {
+      texts.add(row.getString(column));
+    }
+    return LedgerEntry.of(texts);
   }
 }

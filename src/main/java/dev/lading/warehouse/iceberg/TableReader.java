@@ -1,5 +1,6 @@
 package dev.lading.warehouse.iceberg;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.lading.engine.Scratch;
@@ -7,7 +8,9 @@ import dev.lading.engine.Session;
 import dev.lading.engine.Sql;
 import dev.lading.engine.Workers;
 import dev.lading.error.LadingException;
+import dev.lading.schema.Column;
 import dev.lading.storage.Storage;
+import dev.lading.warehouse.Census;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +26,7 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
@@ -120,6 +124,19 @@ final class TableReader {
             .mapToLong(task -> task.file().recordCount())
             .sum()
         + session.count("SELECT count(*) FROM (" + rows(schema, thinned) + ")");
+  }
+
+  /** Takes the NULLs from the files' statistics, so that it need not download them. */
+  Census census(Table table) {
+    List<FileScanTask> files = files(table, Expressions.alwaysTrue());
+    NestedField source = table.schema().findField(Column.SOURCE_FILE.name());
+    long nameless =
+        files.stream()
+            .map(task -> task.file().nullValueCounts())
+            .filter(nulls -> nulls != null && source != null)
+            .mapToLong(nulls -> nulls.getOrDefault(requireNonNull(source).fieldId(), 0L))
+            .sum();
+    return new Census(count(table.schema(), files), nameless);
   }
 
   private static String select(

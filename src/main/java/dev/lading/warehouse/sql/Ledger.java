@@ -1,12 +1,12 @@
 package dev.lading.warehouse.sql;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.lading.schema.TableName;
 import dev.lading.warehouse.AuditLayout;
 import dev.lading.warehouse.AuditRows;
 import dev.lading.warehouse.AuditTables;
+import dev.lading.warehouse.Excerpt;
 import dev.lading.warehouse.LedgerEntry;
 import dev.lading.warehouse.TableDesign;
 import java.util.ArrayList;
@@ -86,9 +86,10 @@ final class Ledger {
     return entries;
   }
 
-  List<LedgerEntry> entries(TableName target) {
-    String order = " ORDER BY " + column("sequence") + ", " + column("place");
-    return exists ? read(isFor(target) + order) : List.of();
+  List<LedgerEntry> entries(TableName target, Excerpt excerpt) {
+    return exists
+        ? read(excerpt.sql(files, isFor(target), this::column, dialect::text))
+        : List.of();
   }
 
   /** Those of the last day before the domain's last load, and so always that load's own. */
@@ -175,22 +176,11 @@ final class Ledger {
   }
 
   private List<LedgerEntry> read(String condition) {
-    String columns =
-        Stream.of("path", "hash", "size", "version", "empty", "archive_path")
-            .map(this::column)
-            .collect(joining(", "));
+    String columns = LedgerEntry.COLUMNS.stream().map(this::column).collect(joining(", "));
     return backend
         .rows("SELECT %s FROM %s WHERE %s".formatted(columns, files, condition), READING)
         .stream()
-        .map(
-            row ->
-                new LedgerEntry(
-                    requireNonNull(row.get(0)),
-                    requireNonNull(row.get(1)),
-                    Long.parseLong(requireNonNull(row.get(2))),
-                    requireNonNull(row.get(3)),
-                    Boolean.parseBoolean(row.get(4)),
-                    row.get(5)))
+        .map(LedgerEntry::of)
         .toList();
   }
 

@@ -3,11 +3,14 @@ package dev.lading.warehouse.sql;
 import dev.lading.engine.Session;
 import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
+import dev.lading.warehouse.Census;
+import dev.lading.warehouse.Excerpt;
 import dev.lading.warehouse.History;
 import dev.lading.warehouse.LedgerEntry;
 import dev.lading.warehouse.Opening;
 import dev.lading.warehouse.ResultSink;
 import dev.lading.warehouse.Retries;
+import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.TableLoad;
 import dev.lading.warehouse.Target;
 import dev.lading.warehouse.Warehouse;
@@ -16,6 +19,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /** Any warehouse that speaks SQL. */
 public final class SqlWarehouse implements Warehouse {
@@ -82,8 +86,29 @@ public final class SqlWarehouse implements Warehouse {
 
   /** It is read within a load too, whose transaction a retry on a new connection would leave. */
   @Override
-  public List<LedgerEntry> ledger(TableName table) {
-    return ledger().entries(table);
+  public List<LedgerEntry> ledger(TableName table, Excerpt excerpt) {
+    return ledger().entries(table, excerpt);
+  }
+
+  @Override
+  public Census census(TableName table, TableDesign design) {
+    List<Column> live = columns(table).orElse(List.of());
+    if (live.isEmpty()) {
+      return Census.NONE;
+    }
+    Dialect dialect = backend.dialect();
+    String rows =
+        "SELECT COUNT(*) FROM %s AS t WHERE %s"
+            .formatted(dialect.table(table), dialect.everyRow("t", live, design));
+    ToLongFunction<String> count =
+        query -> Retries.withBackoff(() -> backend.count(query, "count the rows of " + table));
+    return new Census(
+        count.applyAsLong(rows),
+        Column.find(live, Column.SOURCE_FILE.name())
+            .map(
+                source ->
+                    count.applyAsLong(rows + " AND t." + dialect.quote(source.name()) + " IS NULL"))
+            .orElse(0L));
   }
 
   @Override

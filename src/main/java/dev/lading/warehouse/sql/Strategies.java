@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lading.project.WriteStrategy;
 import dev.lading.schema.Column;
+import dev.lading.warehouse.Rivals;
 import dev.lading.warehouse.Target;
 import dev.lading.warehouse.sql.Edits.Match;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -59,9 +61,14 @@ public final class Strategies {
    * @param source a table's name or a query in brackets, with the target's columns
    */
   public void write(Edits table, String source) {
+    Rivals rivals = target.replaced().rivals();
+    if (rivals != null) {
+      mend(table, source, rivals);
+      return;
+    }
     switch (strategy.type()) {
       case APPEND, OVERWRITE -> insert(table, source, "TRUE");
-      case OVERWRITE_BY_PARTITION -> replace(table, samePartition(source), source);
+      case OVERWRITE_BY_PARTITION -> replace(table, anyPartition(source), source);
       case DELETE_THEN_INSERT -> replace(table, anyKey(source), source);
       case UPSERT_BY_KEY -> upsert(table, source, "");
       case UPSERT_BY_KEY_AND_TIMESTAMP -> upsert(table, source, " AND " + isNewer());
@@ -83,6 +90,35 @@ public final class Strategies {
     table.insert(names, each(names, name -> "lading_s." + name, ", "), source, condition);
   }
 
+  /** Gives the table that it would be if the rows had been good in their own file. */
+  private void mend(Edits table, String source, Rivals rivals) {
+    String isNewer = rivals.equals(Rivals.UNKNOWN) ? "TRUE" : isFrom(rivals.newer());
+    if (strategy.type() == WriteStrategy.Type.UPSERT_BY_KEY) {
+      upsert(table, source, " AND NOT " + isNewer);
+      return;
+    }
+    boolean byKey = strategy.type() == WriteStrategy.Type.DELETE_THEN_INSERT;
+    Match any = byKey ? anyKey(source) : anyPartition(source);
+    String isOlder = " AND NOT %s AND NOT %s".formatted(isFrom(rivals.own()), isNewer);
+    table.delete(new Match(any.source(), any.on(), isOlder));
+    String same =
+        byKey ? sameKey() : samePartition(index -> partitionOf("lading_s", partition().get(index)));
+    insert(
+        table,
+        source,
+        rivals.newer().isEmpty()
+            ? "TRUE"
+            : table.isUnmatched(new Match(source, same, " AND " + isNewer)));
+  }
+
+  /** The condition is never NULL. */
+  private String isFrom(List<String> files) {
+    return files.isEmpty()
+        ? "FALSE"
+        : "COALESCE(t.%s IN (%s), FALSE)"
+            .formatted(name(Column.SOURCE_FILE.name()), each(files, dialect::text, ", "));
+  }
+
   private void replace(Edits table, Match match, String source) {
     table.delete(match);
     insert(table, source, "TRUE");
@@ -93,23 +129,28 @@ public final class Strategies {
     return new Match(keys, sameKey(), "");
   }
 
-  /** Rows with a NULL are a partition too. */
-  private Match samePartition(String source) {
-    List<Column> by = target.design().sink().partition().stream().map(this::column).toList();
+  private Match anyPartition(String source) {
+    List<Column> by = partition();
     String partitions =
         IntStream.range(0, by.size())
             .mapToObj(index -> partitionOf("b", by.get(index)) + " AS p" + index)
             .collect(joining(", ", "(SELECT DISTINCT ", " FROM " + source + " AS b)"));
-    String same =
-        IntStream.range(0, by.size())
-            .mapToObj(
-                index ->
-                    dialect.same(
-                        partitionOf("t", by.get(index)),
-                        "lading_s.p" + index,
-                        by.get(index).type()))
-            .collect(joining(" AND "));
-    return new Match(partitions, same + " AND " + everyRow(), "");
+    return new Match(partitions, samePartition(index -> "lading_s.p" + index), "");
+  }
+
+  /** Rows with a NULL are a partition too. */
+  private String samePartition(IntFunction<String> other) {
+    List<Column> by = partition();
+    return IntStream.range(0, by.size())
+        .mapToObj(
+            index ->
+                dialect.same(
+                    partitionOf("t", by.get(index)), other.apply(index), by.get(index).type()))
+        .collect(joining(" AND ", "", " AND " + everyRow()));
+  }
+
+  private List<Column> partition() {
+    return target.design().sink().partition().stream().map(this::column).toList();
   }
 
   /** An update keeps what else belongs to a row: other columns, and rows that refer to it. */

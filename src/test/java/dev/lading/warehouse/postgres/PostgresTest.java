@@ -14,6 +14,7 @@ import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
 import dev.lading.transform.TaskContract;
 import dev.lading.warehouse.Collected;
+import dev.lading.warehouse.Excerpt;
 import dev.lading.warehouse.RemoteContract;
 import dev.lading.warehouse.TableLoad;
 import dev.lading.warehouse.Target;
@@ -145,7 +146,7 @@ class PostgresTest extends RemoteContract implements TaskContract {
           try (TableLoad unused = warehouse.rebuild(target)) {
             administer(
                 "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE usename = 'loader'");
-            return assertThatThrownBy(() -> warehouse.ledger(table))
+            return assertThatThrownBy(() -> warehouse.ledger(table, Excerpt.ALL))
                 .isInstanceOfSatisfying(
                     LadingException.class, lost -> assertThat(lost.isPassing()).isTrue());
           }
