@@ -134,9 +134,9 @@ final class TextProof {
   private void moment(String text) {
     if (type == Scalar.TIMESTAMP) {
       if (attribute.type().equals("timestamp")) {
-        when(isShaped(text, "____-__-__ __:__:__"), rules.instantOf(text + "::TIMESTAMP"));
+        when(isShapedTime(text, "____-__-__ __:__:__"), rules.instantOf(text + "::TIMESTAMP"));
       } else {
-        when(isShaped(text, "____-__-__T__:__:__Z"), Sql.cast(text, type));
+        when(isShapedTime(text, "____-__-__T__:__:__Z"), Sql.cast(text, type));
       }
       when(matches(text, DATE + TIME + OFFSET), Sql.cast(text, type));
       when(matches(text, DATE + "(?:" + TIME + ")?"), rules.instantOf(text + "::TIMESTAMP"));
@@ -165,6 +165,12 @@ final class TextProof {
    */
   private static String isShaped(String text, String shape) {
     return "%1$s LIKE '%2$s' AND %1$s >= '1'".formatted(text, shape);
+  }
+
+  /** DuckDB takes 24:00:00 for the next day. */
+  private static String isShapedTime(String text, String shape) {
+    return "%s AND NOT contains(%s, '%s24:')"
+        .formatted(isShaped(text, shape), text, shape.charAt(10));
   }
 
   /** DuckDB plans a join for each IN, which takes minutes for a wide table. */
