@@ -16,7 +16,6 @@ import dev.lading.engine.Workers;
 import dev.lading.error.LadingException;
 import dev.lading.load.Intake.Accepted;
 import dev.lading.project.Attribute;
-import dev.lading.project.OnChange;
 import dev.lading.project.Table;
 import dev.lading.project.Traits;
 import dev.lading.schema.Column;
@@ -51,6 +50,15 @@ final class BatchCommit {
   private final Manifest manifest;
   private final TableTally tally;
   private final Scratch scratch;
+
+  /**
+   * What a commit writes beside its rows.
+   *
+   * @param table as the YAML is to have it, or null if no file has records
+   * @param replays by their ids
+   */
+  private record Draft(
+      @Nullable Table table, Map<String, Rejects.Replay> replays, Receipt receipt) {}
 
   BatchCommit(
       Context context,
@@ -99,31 +107,8 @@ final class BatchCommit {
                 : warehouse.begin(target)) {
           Delivery.Delivered delivered = delivery.deliver(plan, longRows, target, load);
           boolean wrote = !target.columns().isEmpty();
-          Table next =
-              plan.sources().isEmpty()
-                  ? null
-                  : definition.with(
-                      delivered.plan().decision().attributes(), plan.sources().get(0));
-          Map<String, Rejects.Replay> rejects = replaysOf(plan, charset);
-          Effects effects =
-              new Effects(
-                  definition,
-                  lot,
-                  target,
-                  rejects,
-                  next == null ? null : definition.traits(next).text());
-          Receipt receipt =
-              manifest
-                  .receipt(
-                      delivered.plan(),
-                      delivered.rows(),
-                      names(plan),
-                      Workers.await(hashes),
-                      effects)
-                  .withFindings(
-                      wrote && context.project().settings().auditActive()
-                          ? destination.expectations.held()
-                          : List.of());
+          Draft draft = draft(delivered, target, Workers.await(hashes), charset);
+          Receipt receipt = draft.receipt();
           if (!context.storage().changed(lot.storedFiles()).isEmpty()) {
             throw LadingException.failure("A file changed while it was read. Run again.");
           }
@@ -141,7 +126,7 @@ final class BatchCommit {
           if (!context.request().dryRun()) {
             owed.note(destination, receipt, wrote);
           }
-          commit(delivered, next, load, receipt, rejects);
+          commit(delivered, load, draft);
           renamings.forEach(tally::warn);
           load.close();
           if (!context.request().dryRun()) {
@@ -171,12 +156,24 @@ final class BatchCommit {
         lost ? destination.lastTraits() : Traits.NONE);
   }
 
-  /** Where it matters which file a mended row came in, each has a replay file of its own. */
-  private Map<String, Rejects.Replay> replaysOf(Plan plan, Charset charset) {
-    boolean forEachFile =
-        definition.strategy().dependsOnOrder()
-            || definition.metadata().onChange() == OnChange.REPLACE;
-    return Replays.identify(plan.rejects().replays(charset, forEachFile), manifest.batchId());
+  private Draft draft(
+      Delivery.Delivered delivered, Target target, Map<String, String> hashes, Charset charset) {
+    Plan plan = delivered.plan();
+    Table next =
+        plan.sources().isEmpty()
+            ? null
+            : definition.with(plan.decision().attributes(), plan.sources().get(0));
+    Map<String, Rejects.Replay> replays =
+        Replays.identify(
+            plan.rejects().replays(charset, definition.keepsRejectsApart()), manifest.batchId());
+    String traits = next == null ? null : definition.traits(next).text();
+    Effects effects = new Effects(definition, lot, target, replays, traits);
+    boolean checked = !target.columns().isEmpty() && context.project().settings().auditActive();
+    Receipt receipt =
+        manifest
+            .receipt(plan, delivered.rows(), names(plan), hashes, effects)
+            .withFindings(checked ? destination.expectations.held() : List.of());
+    return new Draft(next, replays, receipt);
   }
 
   /** Gives the warnings about them, or refuses a reload. */
@@ -232,13 +229,10 @@ final class BatchCommit {
         history.sequence());
   }
 
-  private void commit(
-      Delivery.Delivered delivered,
-      @Nullable Table next,
-      TableLoad load,
-      Receipt receipt,
-      Map<String, Rejects.Replay> rejects) {
+  private void commit(Delivery.Delivered delivered, TableLoad load, Draft draft) {
     Plan plan = delivered.plan();
+    Receipt receipt = draft.receipt();
+    Table next = draft.table();
     boolean writes = !context.request().dryRun();
     boolean hasRejects = writes && plan.rejects().count() > 0;
     Replays replays = new Replays(context, destination.domain);
@@ -250,7 +244,7 @@ final class BatchCommit {
       definition.adopt(next);
     }
     if (hasRejects) {
-      replays.prepare(destination.name, receipt.batchId(), rejects);
+      replays.prepare(destination.name, receipt.batchId(), draft.replays());
     }
     Workers.stopIfInterrupted();
     Receipt recorded =

@@ -108,6 +108,11 @@ final class Definition {
     return Boolean.TRUE.equals(metadata.sourceFileColumn());
   }
 
+  /** Where it matters which file a mended row came in, each has a replay file of its own. */
+  boolean keepsRejectsApart() {
+    return strategy().dependsOnOrder() || metadata.onChange() == OnChange.REPLACE;
+  }
+
   WriteStrategy strategy() {
     return requireNonNullElse(
         metadata.writeStrategy(), WriteStrategy.of(WriteStrategy.Type.APPEND));

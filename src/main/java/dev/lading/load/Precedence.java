@@ -8,6 +8,7 @@ import dev.lading.warehouse.History;
 import dev.lading.warehouse.LedgerEntry;
 import dev.lading.warehouse.LedgerEntry.Reach;
 import dev.lading.warehouse.Rivals;
+import dev.lading.warehouse.Warehouse;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +31,7 @@ final class Precedence {
           WriteStrategy.Type.OVERWRITE_BY_PARTITION);
 
   private final Definition table;
+  private final Warehouse warehouse;
   private final History history;
   private final boolean grouped;
   private final Reloads reloads;
@@ -39,11 +41,12 @@ final class Precedence {
   private Precedence(
       List<Accepted> files, History history, Destination destination, boolean grouped) {
     this.table = destination.definition;
+    this.warehouse = destination.warehouse;
     this.history = history;
     this.grouped = grouped;
-    this.reloads = Reloads.of(destination.warehouse, table.target());
+    this.reloads = Reloads.of(warehouse, table.target());
     List<String> ids = files.stream().flatMap(file -> firstReplayOf(file).stream()).toList();
-    this.lineage = Lineage.of(ids, destination.warehouse, table.target());
+    this.lineage = Lineage.of(ids, warehouse, table.target());
     this.replays = lineage.replaysByPath();
   }
 
@@ -148,7 +151,8 @@ final class Precedence {
     if (table.namesSource()
         && rivals.own().size() + rivals.newer().size() <= MOST_RIVALS
         && Stream.concat(company.own().stream(), company.later().stream())
-            .noneMatch(reloads::leaveNameless)) {
+            .noneMatch(reloads::leaveNameless)
+        && haveNewPaths(company.later())) {
       return file.among(
           rivals, rivals.newer().isEmpty() ? null : "except where a later file has written since");
     }
@@ -159,6 +163,15 @@ final class Precedence {
         Rivals.UNKNOWN,
         "only its new keys, since a later file may have written the others. To overwrite those, deliver it again as "
             + Replays.withoutId(file.name()));
+  }
+
+  /** Rows from a path that an older load had too may be of either. */
+  private boolean haveNewPaths(List<LedgerEntry> later) {
+    Set<LedgerEntry> known = Set.copyOf(later);
+    List<String> paths = later.stream().map(LedgerEntry::path).distinct().toList();
+    return warehouse.history(table.target(), paths).entries().values().stream()
+        .flatMap(List::stream)
+        .allMatch(known::contains);
   }
 
   private List<String> namesInTable(List<LedgerEntry> loads) {

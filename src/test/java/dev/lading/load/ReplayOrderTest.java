@@ -117,6 +117,17 @@ class ReplayOrderTest extends SiteTest {
   }
 
   @Test
+  void nameThatComesAgainIsNotTakenForProofThatARowIsNewer() {
+    declare("writeStrategy: {type: DELETE_THEN_INSERT, key: [id]}" + NAMED);
+    String replay = replayOf(deliver("t_1.csv", "1,1 1,2?").load());
+    deliver("t_1.csv", "2,3").load();
+
+    mend(replay).load();
+
+    assertThat(site.table("t")).containsExactlyInAnyOrder("1|1", "1|2", "2|3");
+  }
+
+  @Test
   void snapshotTakesThemOnlyUntilTheNextOne() {
     declare("writeStrategy: {type: OVERWRITE}");
     mend(replayOf(deliver("t_1.csv", "1,1 2,1?").load())).load();
