@@ -84,15 +84,15 @@ public record Bundle(
                         : "it holds several tables, which only autoload takes, from a .zip, .xlsx or .xls"));
   }
 
-  /** Writes a sheet as CSV in UTF-8, or an entry as it is. */
-  Path extract(String part, Scratch scratch) throws IOException {
-    if (workbook) {
-      Path csv = scratch.newFile();
-      try (Writer writer = TextFiles.create(csv)) {
-        Sheets.writeCsv(file, part, writer);
-      }
-      return csv;
+  /** Writes a sheet as CSV in UTF-8, and returns what {@link Sheets#writeCsv} does. */
+  boolean writeSheet(String part, Path csv) throws IOException {
+    try (Writer writer = TextFiles.create(csv)) {
+      return Sheets.writeCsv(file, part, writer);
     }
+  }
+
+  /** Writes an entry as it is. */
+  Path extract(String part, Scratch scratch) throws IOException {
     ZipArchiveEntry entry = requireNonNull(entries.get(part));
     Inflater inflater = new Inflater(/* nowrap= */ true);
     // The library's ZipFile would read the whole directory again for each part.

@@ -12,26 +12,24 @@ import dev.lading.project.Format;
 import dev.lading.project.Metadata;
 import dev.lading.project.OnChange;
 import dev.lading.skim.Skimmer;
+import dev.lading.workbook.Sheets;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * Delimited text.
  *
  * @param preamble the header with its line break, or empty
- * @param pointed whether {@code 1.234} is a fraction although the table has decimal commas, as it
- *     is in a sheet of a workbook
+ * @param pointed whether it is a workbook's sheet in which {@code 1.234} may be a number, whose
+ *     point no comma can make a thousands mark
  */
 record DelimitedLayout(DelimitedShape shape, String preamble, boolean pointed, Scratch scratch)
     implements Layout {
-  private static final Pattern LIKE_THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
-
   static DelimitedLayout of(DelimitedShape shape, String start, boolean pointed, Scratch scratch)
       throws IOException {
     if (!shape.header()) {
@@ -93,13 +91,15 @@ record DelimitedLayout(DelimitedShape shape, String preamble, boolean pointed, S
           public Value.Fields fields() {
             Value.Fields row = super.fields();
             return new Value.Fields(
-                row.names(), row.values().stream().map(DelimitedLayout::asFraction).toList());
+                row.names(), row.values().stream().map(value -> asFraction(value, this)).toList());
           }
         };
   }
 
-  private static Value asFraction(Value value) {
-    return value instanceof Value.Scalar cell && LIKE_THOUSANDS.matcher(cell.text()).matches()
+  private static Value asFraction(Value value, RecordReader row) {
+    return value instanceof Value.Scalar cell
+            && Sheets.LIKE_THOUSANDS.matcher(cell.text()).matches()
+            && !row.text().contains('"' + cell.text() + '"')
         ? new Value.Scalar(cell.text(), Value.Origin.LITERAL)
         : value;
   }

@@ -111,11 +111,12 @@ public final class SourceOpener {
     FileName parts = FileName.of(Locations.name(name));
 
     if (bundle != null && bundle.workbook()) {
-      Path sheet =
-          bundle.parts().isEmpty()
-              ? Files.createFile(scratch.newFile())
-              : bundle.extract(bundle.partNamed(name), scratch);
-      return new Source(name, sheet, text.delimited(sheet, ",", false), 0);
+      Path sheet = scratch.newFile();
+      if (bundle.parts().isEmpty()) {
+        return new Source(name, Files.createFile(sheet), text.sheet(sheet, false), 0);
+      }
+      boolean pointed = bundle.writeSheet(bundle.partNamed(name), sheet);
+      return new Source(name, sheet, text.sheet(sheet, pointed), 0);
     }
     if (bundle != null) {
       String entry = bundle.partNamed(name);
@@ -161,7 +162,7 @@ public final class SourceOpener {
           name,
           file,
           format == Format.DSV
-              ? text.delimited(file, null, replay)
+              ? text.delimited(file, replay)
               : WholeRecordLayout.around(text.json(file, parts), rules),
           0);
     } catch (CharacterCodingException e) {

@@ -8,7 +8,6 @@ import dev.lading.format.RowSplitter;
 import dev.lading.infer.DelimitedDetector;
 import dev.lading.infer.FileName;
 import dev.lading.infer.JsonWrapper;
-import dev.lading.project.DecimalMark;
 import dev.lading.project.Format;
 import dev.lading.project.Metadata;
 import dev.lading.project.ReaderOptions;
@@ -27,9 +26,6 @@ final class TextLayouts {
 
   private static final Pattern JSON_RECORD =
       Pattern.compile("\\s*(\\[\\s*)?\\{\\s*\"[^\"]*\"\\s*:");
-
-  /** A sheet's cell such as "1.234,50", by which its writer kept numbers as text. */
-  private static final Pattern NUMBER_AS_TEXT = Pattern.compile("\"-?[\\d.]+,\\d+\"");
 
   private final Rules rules;
   private final Scratch scratch;
@@ -64,10 +60,18 @@ final class TextLayouts {
         .orElse(layout);
   }
 
-  /**
-   * Finds a delimited file's layout, and its separator too unless it is a sheet, which gives that.
-   */
-  Layout delimited(Path file, @Nullable String separator, boolean replay) throws IOException {
+  Layout delimited(Path file, boolean replay) throws IOException {
+    return delimited(file, null, replay, false);
+  }
+
+  /** Takes {@link DelimitedLayout#pointed}. */
+  Layout sheet(Path csv, boolean pointed) throws IOException {
+    return delimited(csv, ",", false, pointed);
+  }
+
+  /** Finds the separator too, unless the file is a sheet, which gives that. */
+  private Layout delimited(Path file, @Nullable String separator, boolean replay, boolean pointed)
+      throws IOException {
     // A replay file has only its header and its rows.
     int skipped =
         replay
@@ -92,7 +96,6 @@ final class TextLayouts {
       Metadata metadata = sheet ? ReaderOptions.forSheet(rules.metadata()) : rules.metadata();
       DelimitedDetector detector =
           new DelimitedDetector(start, start.length() < wanted, metadata, rules.attributes());
-      boolean pointed = sheet && hasDecimalCommas() && !NUMBER_AS_TEXT.matcher(start).find();
       DelimitedShape top = skipped == 0 ? null : withHeaderFirst(detector, separator);
       layout =
           top == null
@@ -130,12 +133,6 @@ final class TextLayouts {
       }
     }
     return shape.after(rows);
-  }
-
-  private boolean hasDecimalCommas() {
-    DecimalMark own = rules.metadata().decimalMark();
-    return (own != null && own != DecimalMark.POINT)
-        || rules.attributes().stream().anyMatch(rules::mayHaveCommas);
   }
 
   private static String start(Path file, int characters) throws IOException {

@@ -6,6 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.poi.EncryptedDocumentException;
 import org.apache.poi.poifs.filesystem.FileMagic;
@@ -15,8 +16,12 @@ import org.jspecify.annotations.Nullable;
 interface Book extends Closeable {
   record Tab(String name, boolean visible) {}
 
-  /** A row that has a value: its number from 1, and its cells from column A to its last value. */
-  record Line(int number, List<String> cells) {}
+  /**
+   * A row that has a value: its number from 1, and its cells from column A to its last value.
+   *
+   * @param numbers the columns whose cells are no text
+   */
+  record Line(int number, List<String> cells, BitSet numbers) {}
 
   /** One pass over a sheet. */
   interface Cursor extends AutoCloseable {

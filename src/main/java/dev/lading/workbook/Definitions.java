@@ -111,7 +111,7 @@ final class Definitions {
       for (Book.Line line = rows.next(); line != null; line = rows.next()) {
         List<String> cells = line.cells().stream().map(Cells::tidy).toList();
         if (cells.stream().anyMatch(cell -> !cell.isEmpty())) {
-          lines.add(new Book.Line(line.number(), cells));
+          lines.add(new Book.Line(line.number(), cells, line.numbers()));
         }
       }
     }

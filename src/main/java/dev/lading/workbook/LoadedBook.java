@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -68,11 +69,13 @@ final class LoadedBook implements Book {
       while (rows.hasNext()) {
         Row row = rows.next();
         List<String> cells = new ArrayList<>();
+        BitSet numbers = new BitSet();
         for (Cell cell : row) {
+          numbers.set(cell.getColumnIndex(), typeOf(cell) == CellType.NUMERIC);
           Book.put(cells, cell.getColumnIndex(), text(cell));
         }
         if (!cells.isEmpty()) {
-          return new Line(row.getRowNum() + 1, cells);
+          return new Line(row.getRowNum() + 1, cells, numbers);
         }
       }
       return null;
@@ -93,14 +96,18 @@ final class LoadedBook implements Book {
   }
 
   private String text(Cell cell) {
-    CellType type = cell.getCellType();
-    return switch (type == CellType.FORMULA ? cell.getCachedFormulaResultType() : type) {
+    return switch (typeOf(cell)) {
       case STRING -> cell.getStringCellValue();
       case NUMERIC -> format(cell.getCellStyle()).spell(cell.getNumericCellValue());
       case BOOLEAN -> String.valueOf(cell.getBooleanCellValue());
       case ERROR -> FormulaError.forInt(cell.getErrorCellValue()).getString();
       case BLANK, FORMULA, _NONE -> "";
     };
+  }
+
+  private static CellType typeOf(Cell cell) {
+    CellType type = cell.getCellType();
+    return type == CellType.FORMULA ? cell.getCachedFormulaResultType() : type;
   }
 
   private CellText format(CellStyle style) {

@@ -7,6 +7,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -190,9 +191,10 @@ final class StreamedBook implements Book {
           } else if (xml.is("row")) {
             String number = xml.attribute("r");
             row = number == null ? row + 1 : Integer.parseInt(number);
-            List<String> cells = cells();
+            BitSet numbers = new BitSet();
+            List<String> cells = cells(numbers);
             if (!cells.isEmpty()) {
-              return new Line(row, cells);
+              return new Line(row, cells, numbers);
             }
           }
         }
@@ -202,13 +204,14 @@ final class StreamedBook implements Book {
       }
     }
 
-    private List<String> cells() throws IOException, XMLStreamException {
+    private List<String> cells(BitSet numbers) throws IOException, XMLStreamException {
       List<String> cells = new ArrayList<>();
       int column = -1;
       while (xml.nextWithin("row")) {
         if (xml.is("c")) {
           String address = xml.attribute("r");
           column = address == null ? column + 1 : new CellAddress(address).getColumn();
+          numbers.set(column, xml.attribute("t", "n").equals("n"));
           Book.put(cells, column, cell(column));
         }
       }
