@@ -25,6 +25,7 @@ import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,9 @@ final class ScalarCheck {
   static final List<String> TRUE = List.of("true", "yes", "y", "t", "1");
   static final List<String> FALSE = List.of("false", "no", "n", "f", "0");
   static final String TRIMMED = " \t";
+
+  /** How a spreadsheet saves a number of twelve digits or more as text. */
+  private static final Pattern SHORTENED = Pattern.compile("-?\\d(?:[.,]\\d{1,5})?E\\+1[1-9]");
 
   private final Attribute attribute;
   private final String column;
@@ -235,6 +239,11 @@ final class ScalarCheck {
     if (numeral.neededScale() > 0 || numeral.spelling() == Spelling.BARE_EXPONENT) {
       throw misfit(text, "is not a whole number");
     }
+    if (numeral.spelling() == Spelling.SCIENTIFIC
+        && origin == Origin.CELL
+        && SHORTENED.matcher(text).matches()) {
+      throw misfit(text, "has lost its last digits, as a long number does in a spreadsheet");
+    }
     boolean plain = numeral.scale() == 0 && numeral.spelling() != Spelling.SCIENTIFIC;
     if (plain && numeral.integerDigits() < ((Scalar) type).digits()) {
       return numeral.plain();
@@ -285,8 +294,12 @@ final class ScalarCheck {
     LocalDate date = moment == null ? null : moment.date(order);
     if (moment == null || date == null) {
       boolean doubt = moment != null && order == null;
+      String cause =
+          rules.dateOrder(attribute) == null
+              ? "set dateOrder"
+              : "some of the file's dates are not spelled as dateOrder says";
       throw misfit(
-          text, doubt ? "could be day-first or month-first: set dateOrder" : "is not a " + type);
+          text, doubt ? "could be day-first or month-first: " + cause : "is not a " + type);
     }
     LocalTime time = moment.time();
     if (type == Scalar.DATE && time != null) {

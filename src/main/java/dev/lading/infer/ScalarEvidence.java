@@ -157,6 +157,9 @@ final class ScalarEvidence {
     long proofs = Math.abs(dayFirstDates - monthFirstDates);
     boolean convincing =
         recorded == null ? proofs > 0 : Strays.exceeded(proofs, proofs + doubtfulDates);
+    if (convincing && recorded != null && proved != recorded && mayBeSlips(proofs, doubtfulDates)) {
+      return null;
+    }
     return convincing ? proved : recorded;
   }
 
@@ -165,7 +168,9 @@ final class ScalarEvidence {
     long proofs = Math.abs(underPoint.count - underComma.count);
     DecimalMark proved = provesComma() ? DecimalMark.COMMA : DecimalMark.POINT;
     if (Strays.exceeded(proofs, proofs + doubtfulNumbers())) {
-      return proved;
+      boolean slips =
+          recorded != null && proved != recorded && mayBeSlips(proofs, doubtfulNumbers());
+      return slips ? null : proved;
     }
     if (recorded == DecimalMark.MIXED) {
       return doubtfulNumbers() > 0 ? null : proved;
@@ -175,6 +180,11 @@ final class ScalarEvidence {
     }
     boolean doubt = doubtfulCommas > 0 || (doubtfulPoints > 0 && commasNearby.getAsBoolean());
     return doubt ? null : DecimalMark.POINT;
+  }
+
+  /** Too many to be strays in a short file, but too few to turn so many values against a record. */
+  private static boolean mayBeSlips(long proofs, long doubtful) {
+    return proofs <= 2 && doubtful >= 10 * proofs;
   }
 
   @Nullable DecimalMark provedMark() {

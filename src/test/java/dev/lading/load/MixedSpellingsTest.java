@@ -242,6 +242,62 @@ class MixedSpellingsTest extends SiteTest {
     assertThat(values()).containsExactly("1.234", "1.234", "1.234");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void numberOfASheetKeepsItsFractionBesideTextWithCommas(boolean xlsx) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (Workbook book = WorkbookFactory.create(xlsx)) {
+      Sheet sheet = book.createSheet();
+      List<String> texts = List.of("value", "", "12,5", "2.500");
+      for (int number = 0; number < texts.size(); number++) {
+        Row record = sheet.createRow(number);
+        record.createCell(0).setCellValue(number == 0 ? "id" : Integer.toString(number));
+        record.createCell(1).setCellValue(texts.get(number));
+      }
+      sheet.getRow(1).createCell(1).setCellValue(1.125);
+      book.write(bytes);
+    }
+
+    site.deliver(xlsx ? "t.xlsx" : "t.xls", bytes.toByteArray()).load();
+
+    assertThat(values()).containsExactly("1.125", "12.500", "2500.000");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          01/26/2024 | 03/04/2024 | 13/03/2024 | 03/13/2024 | 2024-03-04
+          1,234.50   | 1,250      | 12,50      | 12.50      | 1250.00
+          """)
+  void oneSlipTurnsNoOtherValueOfAShortFile(
+      String recorded, String doubtful, String slip, String mended, String meant) {
+    loadFirst(recorded);
+    String rows = HEADER + row(2, doubtful).repeat(60) + row(3, "");
+
+    TableReport rejecting = site.deliver("t_2.csv", rows + row(4, slip)).load();
+
+    assertThat(rejecting.rowsRejected()).isGreaterThanOrEqualTo(60);
+    assertThat(rejecting.rejects().get(0).reason()).contains("not spelled as");
+    String replay = rejecting.replayFiles().get(0);
+    site.deliver(Path.of(replay).getFileName().toString(), site.read(replay).replace(slip, mended))
+        .load();
+    assertThat(site.rows("SELECT DISTINCT value::VARCHAR FROM d.t WHERE id = 2"))
+        .containsExactly(meant);
+  }
+
+  @Test
+  void idThatASpreadsheetHasShortenedIsRejected() {
+    loadFirst("4111111111111111");
+
+    TableReport report =
+        site.deliver("t_2.csv", HEADER + row(2, "4.11111E+15") + row(3, "1e+05")).load();
+
+    assertThat(report.rejects()).singleElement().asString().contains("lost its last digits");
+    assertThat(values()).containsExactly("4111111111111111", "100000");
+  }
+
   @Test
   void mendedRowOfAFileWithBothOrdersIsNotGuessed() {
     site.deliver("t_1.csv", "a,b,n\n13/03/2024,13/03/2024,1\n").load();
