@@ -16,8 +16,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Tells an object that only wraps an array of records, as an API's answer does, from a file with
@@ -29,54 +30,65 @@ import java.util.stream.IntStream;
 public record JsonWrapper(String key, long offset, List<String> others) {
   private static final Pattern FAULTS = Pattern.compile("(?i)errors?|warnings");
 
+  /** The keys that say what went wrong, and those that services send with them. */
+  private static final Pattern COMPLAINT =
+      Pattern.compile("(?i)(error_?)?(message|msg)|error_?(code|description)|details?|fault");
+
+  private static final Pattern WITH_COMPLAINT =
+      Pattern.compile(
+          "(?i)(status_?)?code|title|type|instance|timestamp|path|(trace|correlation)_?id|documentation_url");
+
+  /** An array of objects, and the keys of its first. */
+  private record Items(long offset, List<String> keys) {}
+
+  /** The keys of a text's first object, and whether more follows it. */
+  private record Outline(Map<String, Items> arrays, List<String> others, boolean more) {
+    JsonWrapper around(String key) {
+      Stream<String> rest = arrays.keySet().stream().filter(other -> !other.equals(key));
+      return new JsonWrapper(
+          key,
+          requireNonNull(arrays.get(key)).offset,
+          Stream.concat(others.stream(), rest).toList());
+    }
+  }
+
   /** Reads the first value of a JSON text. */
   public static Optional<JsonWrapper> find(Reader text, String table, List<Attribute> attributes)
       throws IOException {
-    Map<String, Long> arrays = new LinkedHashMap<>();
-    List<String> others = new ArrayList<>();
-    try (JsonParser parser = new JsonFactory().createParser(text)) {
-      if (parser.nextToken() != JsonToken.START_OBJECT) {
-        return Optional.empty();
-      }
-      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-        boolean array = parser.nextToken() == JsonToken.START_ARRAY;
-        long offset = parser.currentTokenLocation().getCharOffset();
-        boolean faults = FAULTS.matcher(key).matches() && !key.equalsIgnoreCase(table);
-        if ((array && !faults) ? holdsObjects(parser) : skip(parser)) {
-          arrays.put(key, offset);
-        } else {
-          others.add(key);
-        }
-      }
-      if (parser.nextToken() != null) {
-        return Optional.empty();
-      }
-    } catch (JsonProcessingException notOneDocument) {
+    Outline object = outline(text, table).orElse(null);
+    if (object == null || (object.arrays.isEmpty() && (object.more || attributes.isEmpty()))) {
       return Optional.empty();
     }
-    if (arrays.isEmpty()
-        && !attributes.isEmpty()
-        && others.stream().anyMatch(FAULTS.asMatchPredicate())) {
-      refuseIfForeign(others, attributes);
+    FieldMatcher matcher = new FieldMatcher(attributes);
+    Predicate<String> known = key -> matcher.match(key) != FieldMatcher.NONE;
+    if (object.arrays.isEmpty()) {
+      refuseComplaint(object.others, known);
+      return Optional.empty();
+    }
+    Optional<JsonWrapper> proved =
+        object.arrays.keySet().stream()
+            .map(object::around)
+            .filter(each -> each.isNamedForRecords(table) && each.holdsKnownRecords(object, known))
+            .findFirst();
+    if (proved.isPresent() && object.more) {
+      throw new BrokenFileException(
+          "it joins several answers, each with its records in %s; deliver each as a file of its own"
+              .formatted(Example.quote(proved.get().key)));
     }
     List<String> likely =
-        arrays.keySet().stream()
-            .filter(key -> arrays.size() == 1 || !Envelope.isAboutDelivery(key))
+        object.arrays.keySet().stream()
+            .filter(key -> object.arrays.size() == 1 || !Envelope.isAboutDelivery(key))
             .toList();
-    if (likely.size() != 1) {
-      return Optional.empty();
+    if (proved.isPresent() || object.more || likely.size() != 1) {
+      return proved;
     }
-    String key = likely.get(0);
-    arrays.keySet().stream().filter(other -> !other.equals(key)).forEach(others::add);
-    boolean wraps =
-        attributes.isEmpty()
-            ? key.equalsIgnoreCase(table)
-                || (Envelope.holdsRecords(key) && others.stream().noneMatch("id"::equalsIgnoreCase))
-                || others.stream().allMatch(Envelope::isAboutDelivery)
-            : isForeign(key, others, attributes);
-    return wraps
-        ? Optional.of(new JsonWrapper(key, requireNonNull(arrays.get(key)), others))
-        : Optional.empty();
+    return Optional.of(object.around(likely.get(0)))
+        .filter(
+            wrapper ->
+                attributes.isEmpty()
+                    ? wrapper.isNamedForRecords(table)
+                        || wrapper.others.stream().allMatch(Envelope::isAboutDelivery)
+                    : !known.test(wrapper.key) && wrapper.knownOthers(known) == 0);
   }
 
   public String describe() {
@@ -86,34 +98,76 @@ public record JsonWrapper(String key, long offset, List<String> others) {
         : records + ", and the keys beside it are not loaded: " + Envelope.list(others);
   }
 
-  private static void refuseIfForeign(List<String> keys, List<Attribute> attributes)
+  private boolean isNamedForRecords(String table) {
+    return key.equalsIgnoreCase(table)
+        || (Envelope.holdsRecords(key) && others.stream().noneMatch("id"::equalsIgnoreCase));
+  }
+
+  /** Whether the array's objects are at least as like the table's as the one around them is. */
+  private boolean holdsKnownRecords(Outline object, Predicate<String> known) {
+    long inner = requireNonNull(object.arrays.get(key)).keys.stream().filter(known).count();
+    return !known.test(key) && inner > 0 && inner >= knownOthers(known);
+  }
+
+  private long knownOthers(Predicate<String> known) {
+    return others.stream().filter(known).filter(key -> !Envelope.isAboutDelivery(key)).count();
+  }
+
+  private static void refuseComplaint(List<String> keys, Predicate<String> known)
       throws BrokenFileException {
-    if (IntStream.of(new FieldMatcher(attributes).match(keys))
-        .allMatch(match -> match == FieldMatcher.NONE)) {
+    Predicate<String> complains = FAULTS.asMatchPredicate().or(COMPLAINT.asMatchPredicate());
+    boolean onlyFaults =
+        keys.stream().anyMatch(FAULTS.asMatchPredicate()) && keys.stream().noneMatch(known);
+    boolean onlyComplains =
+        keys.stream().anyMatch(complains.and(known.negate()))
+            && keys.stream()
+                .allMatch(
+                    complains.or(WITH_COMPLAINT.asMatchPredicate()).or(Envelope::isAboutDelivery));
+    if (onlyFaults || onlyComplains) {
       throw new BrokenFileException(
-          "it has none of the table's keys, and looks like a service's report of an error; fetch it again");
+          "its keys are those of a service's report of an error; fetch it again, or add them to the YAML if it is a record");
     }
   }
 
-  private static boolean isForeign(String key, List<String> others, List<Attribute> attributes) {
-    FieldMatcher matcher = new FieldMatcher(attributes);
-    return matcher.match(key) == FieldMatcher.NONE
-        && others.stream()
-            .allMatch(
-                other ->
-                    matcher.match(other) == FieldMatcher.NONE || Envelope.isAboutDelivery(other));
+  private static Optional<Outline> outline(Reader text, String table) throws IOException {
+    Map<String, Items> arrays = new LinkedHashMap<>();
+    List<String> others = new ArrayList<>();
+    try (JsonParser parser = new JsonFactory().createParser(text)) {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        return Optional.empty();
+      }
+      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        boolean array = parser.nextToken() == JsonToken.START_ARRAY;
+        boolean faults = FAULTS.matcher(key).matches() && !key.equalsIgnoreCase(table);
+        Optional<Items> items = array && !faults ? items(parser) : Optional.empty();
+        parser.skipChildren();
+        if (items.isPresent()) {
+          arrays.put(key, items.get());
+        } else {
+          others.add(key);
+        }
+      }
+      return Optional.of(new Outline(arrays, others, parser.nextToken() != null));
+    } catch (JsonProcessingException notOneDocument) {
+      return Optional.empty();
+    }
   }
 
-  private static boolean holdsObjects(JsonParser parser) throws IOException {
+  /** Reads an array to its end. */
+  private static Optional<Items> items(JsonParser parser) throws IOException {
+    Items items = new Items(parser.currentTokenLocation().getCharOffset(), new ArrayList<>());
     JsonToken first = parser.nextToken();
+    if (first == JsonToken.START_OBJECT) {
+      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        items.keys.add(key);
+        parser.nextToken();
+        parser.skipChildren();
+      }
+    }
     for (JsonToken token = first; token != JsonToken.END_ARRAY; token = parser.nextToken()) {
       parser.skipChildren();
     }
-    return first == JsonToken.START_OBJECT || first == JsonToken.END_ARRAY;
-  }
-
-  private static boolean skip(JsonParser parser) throws IOException {
-    parser.skipChildren();
-    return false;
+    return Optional.of(items)
+        .filter(unused -> first == JsonToken.START_OBJECT || first == JsonToken.END_ARRAY);
   }
 }

@@ -13,6 +13,7 @@ import org.apache.poi.xssf.usermodel.XSSFWorkbook;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What programs put around their records, and how one file's spelling differs from the last. */
 class ExportsTest extends SiteTest {
@@ -180,12 +181,42 @@ class ExportsTest extends SiteTest {
     assertThat(report.files().get(0).reason()).endsWith("not loaded: b");
   }
 
-  @Test
-  void servicesErrorIsNoRecord() {
-    site.deliver("t_1.json", "{\"data\":[{\"id\":1}]}").load();
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'data':[{'id':2}],'included':[{'id':9}]}",
+        "{'included':[{'id':9}],'data':[{'id':2,'currency':'EUR'}],'currency':'EUR'}"
+      })
+  void laterAnswerWithMoreAroundItsRecordsIsStillAWrapper(String answer) {
+    site.deliver("t_1.json", "{\"data\":[{\"id\":1,\"currency\":\"EUR\"}]}").load();
 
-    assertThat(site.deliver("t_2.json", "{\"data\":null,\"errors\":[{\"why\":\"x\"}]}").refusal())
-        .contains("none of the table's keys");
+    site.deliver("t_2.json", answer.replace('\'', '"')).load();
+
+    assertThat(site.rows("SELECT id FROM d.t ORDER BY 1")).containsExactly("1", "2");
+  }
+
+  @Test
+  void joinedAnswersAreRefusedButRecordsWithANewArrayAreNot() {
+    site.deliver("t_1.json", "{\"name\":\"a\",\"n\":1}").load();
+    site.deliver("t_2.json", "{\"name\":\"b\",\"n\":2,\"values\":[{\"n\":3}]}").load();
+    assertThat(site.rows("SELECT name FROM d.t ORDER BY 1")).containsExactly("a", "b");
+
+    assertThat(site.deliver("t_3.json", "{\"data\":[{\"n\":4}]}\n".repeat(2)).refusal())
+        .contains("joins several answers");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'data':null,'errors':[{'why':'x'}]}",
+        "{'status':'error','code':401,'message':'Bad token'}",
+        "{'type':'about:blank','title':'Too many','status':429,'detail':'Wait'}"
+      })
+  void servicesErrorIsNoRecord(String answer) {
+    site.deliver("t_1.json", "{\"data\":[{\"id\":1,\"status\":\"new\"}]}").load();
+
+    assertThat(site.deliver("t_2.json", answer.replace('\'', '"')).refusal())
+        .contains("report of an error");
   }
 
   @Test
