@@ -26,8 +26,8 @@ import org.apache.commons.text.StringEscapeUtils;
  * mark holds the value's mask, as in {@code [private MD5:0cc1…]}, which a replay stores as it is.
  * Any other mark rejects its row again. So no mask is masked twice, and no mark passes for a value.
  */
-final class Redaction {
-  static final String WITHHELD = "[private]";
+public final class Redaction {
+  public static final String WITHHELD = "[private]";
   private static final String START = "[private";
   private static final Value HIDDEN = new Value.Scalar(WITHHELD, Origin.STRING);
 

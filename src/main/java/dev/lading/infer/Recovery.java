@@ -22,7 +22,7 @@ public final class Recovery {
       List<Column> live, List<Attribute> former, List<Attribute> fresh) {
     List<Attribute> attributes = new ArrayList<>();
     for (Column column : live) {
-      if (!column.name().equals(Column.SOURCE_FILE.name())) {
+      if (!column.name().equals(Column.SOURCE_FILE.name()) && !wasRenamed(column, former, fresh)) {
         Attribute attribute = stored(column, former, fresh);
         attributes.add(column.required() ? attribute.withRequired(true) : attribute);
       }
@@ -42,6 +42,13 @@ public final class Recovery {
         .filter(attribute -> placed.match(attribute.name()) == FieldMatcher.NONE)
         .forEach(attributes::add);
     return attributes;
+  }
+
+  /** Whether its field has gone to another column since. */
+  private static boolean wasRenamed(Column column, List<Attribute> former, List<Attribute> fresh) {
+    String field = find(fresh, column.name()).map(Attribute::name).orElse(column.name());
+    return find(former, column.name()).isEmpty()
+        && former.stream().anyMatch(each -> each.name().equalsIgnoreCase(field));
   }
 
   private static Attribute stored(Column column, List<Attribute> former, List<Attribute> fresh) {

@@ -17,7 +17,6 @@ import dev.lading.error.LadingException;
 import dev.lading.load.Intake.Accepted;
 import dev.lading.project.Attribute;
 import dev.lading.project.Table;
-import dev.lading.project.Traits;
 import dev.lading.schema.Column;
 import dev.lading.warehouse.History;
 import dev.lading.warehouse.Originals;
@@ -129,6 +128,9 @@ final class BatchCommit {
           commit(delivered, load, draft);
           renamings.forEach(tally::warn);
           load.close();
+          if (context.request().origin().reloads() && definition.isPrivate()) {
+            destination.auditTrail().withhold(receipt.time());
+          }
           if (!context.request().dryRun()) {
             owed.pay(destination, receipt, wrote, tally::warn);
           }
@@ -153,7 +155,7 @@ final class BatchCommit {
     definition.recover(
         batch,
         live.map(columns -> asKnown(columns, batch)),
-        lost ? destination.lastTraits() : Traits.NONE);
+        lost ? destination.lastTraits() : Optional.empty());
   }
 
   private Draft draft(
@@ -167,7 +169,9 @@ final class BatchCommit {
         Replays.identify(
             plan.rejects().replays(charset, definition.keepsRejectsApart()), manifest.batchId());
     String traits = next == null ? null : definition.traits(next).text();
-    Effects effects = new Effects(definition, lot, target, replays, traits);
+    Effects effects =
+        new Effects(
+            definition, lot, target, replays, traits, delivered.rows() - delivered.superseded());
     boolean checked = !target.columns().isEmpty() && context.project().settings().auditActive();
     Receipt receipt =
         manifest
@@ -255,12 +259,24 @@ final class BatchCommit {
     manifest.committed(receipt);
     tally.committed(plan, delivered.rows(), writes ? removed + delivered.superseded() : 0);
     load.warnings().forEach(tally::warn);
-    if (context.request().origin().reloads() && replays.retire(destination.name)) {
-      tally.warn(
-          "Its earlier replay files now end in .superseded, since their rows were read again.");
+    if (context.request().origin().reloads()) {
+      retireRejects(replays);
     }
     if (hasRejects) {
       tally.replays(replays.settle((unused, id) -> warehouse.hasCommitted(id)));
+    }
+  }
+
+  /** Those of a private table may be from before its rules, and so have its values in clear. */
+  private void retireRejects(Replays replays) {
+    boolean any = replays.retire(destination.name);
+    if (definition.isPrivate()) {
+      replays.deleteRetired(destination.name);
+    }
+    if (any) {
+      tally.warn(
+          "Its earlier replay files %s, since their rows were read again."
+              .formatted(definition.isPrivate() ? "are deleted" : "now end in .superseded"));
     }
   }
 

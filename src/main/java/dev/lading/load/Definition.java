@@ -12,7 +12,6 @@ import dev.lading.engine.Source;
 import dev.lading.engine.SourceOpener;
 import dev.lading.engine.spark.SparkCrew;
 import dev.lading.engine.spark.SparkSettings;
-import dev.lading.error.LadingException;
 import dev.lading.infer.FileName;
 import dev.lading.infer.Recovery;
 import dev.lading.project.Attribute;
@@ -31,7 +30,6 @@ import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
 import dev.lading.storage.StoredFile;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -163,7 +161,7 @@ final class Definition {
   }
 
   /** Privacy outlasts {@code --clean}, although the rules then start with no attributes. */
-  private boolean isPrivate() {
+  boolean isPrivate() {
     return table != null && Rules.hasPrivacy(table.attributes());
   }
 
@@ -188,20 +186,36 @@ final class Definition {
    *
    * @param lost what the ledger knows of a YAML that is gone
    */
-  void recover(Batch batch, Optional<List<Column>> live, Traits lost) {
-    List<String> lapsed = new ArrayList<>(lost.rules());
-    lapsed.removeAll(Traits.of(metadata).rules());
-    if (!lapsed.isEmpty()) {
-      throw LadingException.configuration(
-          "Its YAML is gone, and had rules that no file can tell: %s. Put it back, or write a new one with lading infer-schema and add those that you still want."
-              .formatted(String.join(", ", lapsed)));
-    }
+  void recover(Batch batch, Optional<List<Column>> live, Optional<Traits> lost) {
+    lost.ifPresent(traits -> refuseOtherRules(traits, batch));
     if (toInfer && (live.isPresent() || table != null)) {
-      List<Attribute> former = table == null ? lost.spellings() : table.attributes();
+      List<Attribute> former =
+          table == null ? lost.map(Traits::spellings).orElse(List.of()) : table.attributes();
       batch.refuseStrangers(former);
       batch.startFrom(
           Recovery.startingPoint(live.orElse(List.of()), former, batch.decide().attributes()));
     }
+  }
+
+  private void refuseOtherRules(Traits lost, Batch batch) {
+    Metadata inferred =
+        batch.sources().stream()
+            .findFirst()
+            .map(first -> metadata.over(describe(List.of(), first)))
+            .orElse(metadata);
+    List<String> others = lost.differencesFrom(Traits.of(inferred));
+    if (!others.isEmpty()) {
+      throw LostPrivacy.refusal(
+          "Its YAML is gone, and a new one would differ in: " + String.join(", ", others));
+    }
+  }
+
+  private Metadata describe(List<Attribute> attributes, Source first) {
+    return first.describe(
+        attributes,
+        requireNonNullElse(metadata.encoding(), "UTF-8"),
+        requireNonNullElse(metadata.onChange(), OnChange.REFUSE),
+        namesSource());
   }
 
   /** Those of a state that the table is about to take. */
@@ -214,13 +228,7 @@ final class Definition {
     if (!toInfer && table != null) {
       return table.withAttributes(attributes);
     }
-    Metadata described =
-        first.describe(
-            attributes,
-            requireNonNullElse(metadata.encoding(), "UTF-8"),
-            requireNonNullElse(metadata.onChange(), OnChange.REFUSE),
-            namesSource());
-    Metadata found = NewTables.withChoices(described, inherited());
+    Metadata found = NewTables.withChoices(describe(attributes, first), inherited());
     if (table != null) {
       // What says where the rows go and who may see them is not inference's to change.
       return table

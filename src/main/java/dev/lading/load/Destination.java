@@ -16,6 +16,7 @@ import dev.lading.warehouse.TableDesign;
 import dev.lading.warehouse.Warehouse;
 import dev.lading.warehouse.Writing;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A table's YAML, turned into what its warehouse needs to know for one lot. */
@@ -64,12 +65,11 @@ final class Destination implements OwedAudits.Debtor {
   }
 
   /** Those of the table's YAML at its last load. */
-  Traits lastTraits() {
+  Optional<Traits> lastTraits() {
     return warehouse.ledger(definition.target(), Excerpt.LAST_TRAITS).stream()
         .flatMap(entry -> Stream.ofNullable(entry.effect().traits()))
         .findFirst()
-        .map(Traits::parse)
-        .orElse(Traits.NONE);
+        .map(Traits::parse);
   }
 
   @Override

@@ -19,6 +19,7 @@ final class Effects {
   private final Set<String> replaced;
   private final Map<String, String> replays = new HashMap<>();
   private final @Nullable String traits;
+  private final long rows;
 
   /**
    * Those of one attempt.
@@ -31,13 +32,15 @@ final class Effects {
       Lot lot,
       Target target,
       Map<String, Rejects.Replay> rejects,
-      @Nullable String traits) {
+      @Nullable String traits,
+      long rows) {
     this.definition = definition;
     this.grouped = lot.grouped();
     this.overwrites =
         target.strategy().type() == WriteStrategy.Type.OVERWRITE && !target.columns().isEmpty();
     this.replaced = new HashSet<>(target.replaced().files());
     this.traits = traits;
+    this.rows = rows;
     rejects.forEach((id, replay) -> replay.sources().forEach(name -> replays.put(name, id)));
   }
 
@@ -47,6 +50,7 @@ final class Effects {
         takesTable ? Reach.TABLE : replaced.contains(file) ? Reach.FILE : Reach.NOTHING,
         definition.namesSource(),
         replays.get(file),
-        first ? traits : null);
+        first ? traits : null,
+        first ? rows : 0);
   }
 }

@@ -80,11 +80,11 @@ final class Intake {
     }
 
     Accepted replacing(List<String> files) {
-      Replaced rows = new Replaced(files, List.of(), null);
+      Replaced rows = new Replaced(files, List.of(), replaced.rivals());
       return new Accepted(arrival, content, source, claim, rows, cut, note);
     }
 
-    Accepted among(Rivals rivals, @Nullable String how) {
+    Accepted among(@Nullable Rivals rivals, @Nullable String how) {
       Replaced rows = new Replaced(List.of(), List.of(), rivals);
       return new Accepted(arrival, content, source, claim, rows, cut, how);
     }

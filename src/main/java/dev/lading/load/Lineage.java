@@ -34,9 +34,10 @@ final class Lineage {
   Lineage(List<LedgerEntry> entries) {
     this.entries = entries;
     Map<String, Integer> read = new HashMap<>();
+    boolean reloaded = entries.stream().anyMatch(Reloads::isMark);
     for (int place = 0; place < entries.size(); place++) {
       LedgerEntry entry = entries.get(place);
-      if (!Reloads.isMark(entry)) {
+      if (reloaded && !Reloads.isMark(entry)) {
         read.put(entry.path(), place);
         read.put(Reloads.nameOfEarlier(entry), place);
       }

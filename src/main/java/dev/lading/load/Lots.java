@@ -103,7 +103,7 @@ final class Lots {
       return false;
     }
     // Each has its own place among the table's loads.
-    if (declared.dependsOnOrder() && Stream.of(lot, next).anyMatch(Lots::isReplay)) {
+    if (definition.keepsRejectsApart() && Stream.of(lot, next).anyMatch(Lots::isReplay)) {
       return false;
     }
     int count = lot.files().size();

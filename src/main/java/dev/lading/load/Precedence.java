@@ -71,15 +71,20 @@ final class Precedence {
 
   /** The id of the earliest replay file that may bear on a file. */
   private Optional<String> firstReplayOf(Accepted file) {
-    return file.claim() == Intake.Claim.ADDS
-        ? Replays.idOf(file.name())
-        : Stream.concat(history.of(file.name()).stream(), reloads.marks().stream())
-            .flatMap(entry -> Stream.ofNullable(entry.effect().replay()))
-            .findFirst();
+    return Replays.idOf(file.name())
+        .or(
+            () ->
+                Stream.concat(history.of(file.name()).stream(), reloads.marks().stream())
+                    .flatMap(entry -> Stream.ofNullable(entry.effect().replay()))
+                    .findFirst());
   }
 
+  /** A replay file that is mended anew may both have rivals and replace its own rows. */
   private Verdict settle(Accepted file) {
-    return file.claim() == Intake.Claim.ADDS ? amongNewerRows(file) : inPlaceOfEarlierRows(file);
+    Verdict verdict = amongNewerRows(file);
+    return verdict instanceof Accepted accepted && accepted.claim() != Intake.Claim.ADDS
+        ? inPlaceOfEarlierRows(accepted)
+        : verdict;
   }
 
   private Verdict inPlaceOfEarlierRows(Accepted file) {
@@ -148,15 +153,21 @@ final class Precedence {
       return file;
     }
     Rivals rivals = new Rivals(namesInTable(company.own()), namesInTable(company.later()));
+    List<LedgerEntry> both =
+        Stream.concat(company.own().stream(), company.later().stream()).toList();
     if (table.namesSource()
         && rivals.own().size() + rivals.newer().size() <= MOST_RIVALS
-        && Stream.concat(company.own().stream(), company.later().stream())
-            .noneMatch(reloads::leaveNameless)
-        && haveNewPaths(company.later())) {
+        && both.stream().noneMatch(reloads::leaveNameless)
+        // An upsert treats the rows of its own file as it does older ones.
+        && (type == WriteStrategy.Type.UPSERT_BY_KEY || haveOwnPaths(company.own()))
+        && haveOwnPaths(company.later())) {
       return file.among(
           rivals, rivals.newer().isEmpty() ? null : "except where a later file has written since");
     }
-    if (type != WriteStrategy.Type.UPSERT_BY_KEY || rivals.newer().isEmpty()) {
+    if (type != WriteStrategy.Type.UPSERT_BY_KEY) {
+      return file.among(null, "added beside any rows that have their key or partition");
+    }
+    if (rivals.newer().isEmpty()) {
       return file;
     }
     return file.among(
@@ -165,10 +176,10 @@ final class Precedence {
             + Replays.withoutId(file.name()));
   }
 
-  /** Rows from a path that an older load had too may be of either. */
-  private boolean haveNewPaths(List<LedgerEntry> later) {
-    Set<LedgerEntry> known = Set.copyOf(later);
-    List<String> paths = later.stream().map(LedgerEntry::path).distinct().toList();
+  /** Rows from a path that another load had too may be of either. */
+  private boolean haveOwnPaths(List<LedgerEntry> loads) {
+    Set<LedgerEntry> known = Set.copyOf(loads);
+    List<String> paths = loads.stream().map(LedgerEntry::path).distinct().toList();
     return warehouse.history(table.target(), paths).entries().values().stream()
         .flatMap(List::stream)
         .allMatch(known::contains);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.lading.engine.Scratch;
 import dev.lading.error.LadingException;
 import dev.lading.project.Domain;
+import dev.lading.project.OnChange;
 import dev.lading.project.Sink;
 import dev.lading.project.Table;
 import dev.lading.project.WriteStrategy;
@@ -54,7 +55,7 @@ record Reload(Context context, Domain domain, Table table) {
     }
     List<Found> found =
         appends
-            ? appended(needed)
+            ? appended(needed, definition.metadata().onChange() == OnChange.REPLACE)
             : needed.stream().map(entry -> new Found(entry, find(entry))).toList();
     Set<String> names = new HashSet<>();
     Deque<Arrival> files = new ArrayDeque<>();
@@ -68,7 +69,8 @@ record Reload(Context context, Domain domain, Table table) {
 
   /** The loads that no later one has taken the rows of, with each replay file after its own. */
   static List<LedgerEntry> standing(List<LedgerEntry> ledger) {
-    List<LedgerEntry> entries = new Lineage(ledger).inTurns();
+    Lineage lineage = new Lineage(ledger);
+    List<LedgerEntry> entries = lineage.inTurns();
     Set<String> replaced = new HashSet<>();
     Deque<LedgerEntry> standing = new ArrayDeque<>();
     for (int index = entries.size() - 1; index >= 0; index--) {
@@ -83,7 +85,10 @@ record Reload(Context context, Domain domain, Table table) {
         replaced.add(entry.path());
       }
     }
-    return List.copyOf(standing);
+    Set<LedgerEntry> kept = new HashSet<>(standing);
+    return standing.stream()
+        .filter(entry -> kept.containsAll(lineage.sourcesOf(entry.path())))
+        .toList();
   }
 
   /**
@@ -182,13 +187,13 @@ record Reload(Context context, Domain domain, Table table) {
   }
 
   /** The versions of each path whose rows are in the table, less those that a later one holds. */
-  private List<Found> appended(List<LedgerEntry> entries) {
+  private List<Found> appended(List<LedgerEntry> entries, boolean onlyLatest) {
     Map<String, List<Found>> byPath = new HashMap<>();
     Deque<Found> all = new ArrayDeque<>();
     for (int index = entries.size() - 1; index >= 0; index--) {
       LedgerEntry entry = entries.get(index);
       List<Found> later = byPath.computeIfAbsent(entry.path(), unused -> new ArrayList<>());
-      if (later.stream().noneMatch(each -> startsWith(each.file(), entry))) {
+      if (later.stream().noneMatch(each -> onlyLatest || startsWith(each.file(), entry))) {
         Found found = new Found(entry, find(entry));
         later.add(found);
         all.addFirst(found);

@@ -24,14 +24,18 @@ record Reloads(List<LedgerEntry> marks) {
   static List<LedgerEntry> marking(List<LedgerEntry> files) {
     Effect first = files.get(0).effect();
     List<LedgerEntry> marks = new ArrayList<>();
-    marks.add(mark("reload", new Effect(Reach.NOTHING, first.namesSource(), null, first.traits())));
+    marks.add(
+        mark(
+            "reload",
+            new Effect(
+                Reach.NOTHING, first.namesSource(), null, first.traits(), first.commitRows())));
     for (LedgerEntry file : files) {
       String replay = file.effect().replay();
       if (replay != null) {
         marks.add(
             mark(
                 OF_FILE + file.path(),
-                new Effect(Reach.NOTHING, first.namesSource(), replay, null)));
+                new Effect(Reach.NOTHING, first.namesSource(), replay, null, 0)));
       }
     }
     return marks;

@@ -15,9 +15,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A domain's replay files. Each is written under a hidden name before its batch's commit and shown
@@ -29,6 +31,7 @@ final class Replays {
       Pattern.compile("(?<=\\.\\d{14})-([0-9a-f]{8}(?:-\\d+)?)(?=(?:-[a-z]+)*\\.replay$)");
   private static final Pattern PENDING =
       Pattern.compile("\\.(.+)\\.([\\w-]+)\\.([\\w-]+)\\.pending");
+  private static final String SUPERSEDED = ".superseded";
   private static final Duration LONGEST_COMMIT = Duration.ofDays(1);
 
   private final Storage storage;
@@ -79,10 +82,15 @@ final class Replays {
 
   /** A replay file's name does not say which of several strategies its rows' file had. */
   static WriteStrategy strategyOfSource(WriteStrategy declared) {
-    return declared.types().isEmpty()
+    Set<WriteStrategy.Type> types = declared.types().keySet();
+    // Rows that were only to be added must take the place of none.
+    Stream<WriteStrategy.Type> replacing =
+        types.contains(WriteStrategy.Type.APPEND)
+            ? Stream.empty()
+            : types.stream().filter(type -> type != WriteStrategy.Type.OVERWRITE);
+    return types.isEmpty()
         ? declared
-        : declared.types().keySet().stream()
-            .filter(Replays::hasOneRowForEachKey)
+        : Stream.concat(types.stream().filter(Replays::hasOneRowForEachKey), replacing)
             .findFirst()
             .map(declared::withType)
             .orElse(WriteStrategy.of(WriteStrategy.Type.APPEND));
@@ -137,12 +145,24 @@ final class Replays {
 
   /** Has no run take the table's replay files so far, and returns whether there were any. */
   boolean retire(String table) {
-    List<StoredFile> earlier =
-        storage.list(folder, false).stream()
-            .filter(file -> tableOf(file.name(), domain).filter(table::equals).isPresent())
-            .toList();
-    earlier.forEach(file -> storage.move(file, file.path() + ".superseded"));
+    List<StoredFile> earlier = of(table, "");
+    earlier.forEach(file -> storage.move(file, file.path() + SUPERSEDED));
     return !earlier.isEmpty();
+  }
+
+  void deleteRetired(String table) {
+    of(table, SUPERSEDED).forEach(storage::delete);
+  }
+
+  private List<StoredFile> of(String table, String ending) {
+    return storage.list(folder, false).stream()
+        .filter(file -> file.name().endsWith(ending))
+        .filter(
+            file ->
+                tableOf(file.name().substring(0, file.name().length() - ending.length()), domain)
+                    .filter(table::equals)
+                    .isPresent())
+        .toList();
   }
 
   /** A bucket has no lock, so there another run may be about to commit the file's batch. */

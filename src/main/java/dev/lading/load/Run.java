@@ -170,9 +170,11 @@ public final class Run {
       Settling settling =
           new Settling(
               context.storage(), context.request().recurring(), project.settings().settle());
+      LostPrivacy lost = new LostPrivacy(context);
       for (Consignment consignment : settling.settle(consignments, this::followsLogs)) {
         TableRun table = new TableRun(context, consignment);
-        attempt(consignment.domain().name() + "." + consignment.name() + ": ", table::load);
+        attempt(
+            consignment.domain().name() + "." + consignment.name() + ": ", () -> table.load(lost));
         attempt("", () -> tables.add(table.report()));
       }
     }

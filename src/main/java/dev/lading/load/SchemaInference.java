@@ -20,7 +20,6 @@ import dev.lading.project.Domain;
 import dev.lading.project.Project;
 import dev.lading.project.Table;
 import dev.lading.project.TableWriter;
-import dev.lading.project.Traits;
 import dev.lading.project.WriteStrategy;
 import dev.lading.report.FileReport.Outcome;
 import dev.lading.report.Report;
@@ -173,7 +172,7 @@ public final class SchemaInference {
     }
     Batch batch = new Batch(sources, definition.rules(), scratch);
     batch.surveyAll();
-    definition.recover(batch, Optional.empty(), Traits.NONE);
+    definition.recover(batch, Optional.empty(), Optional.empty());
     tally.read(batch.sources());
     batch.sources().forEach(source -> tally.file(source.name(), Outcome.LOADED, null));
     batch.refusals().forEach((name, reason) -> tally.file(name, Outcome.REFUSED, reason));

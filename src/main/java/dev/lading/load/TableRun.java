@@ -40,8 +40,9 @@ final class TableRun {
             context.request().clean());
   }
 
-  void load() {
+  void load(LostPrivacy lost) {
     definition.verify();
+    lost.refuse(consignment);
     Lookahead ahead = new Lookahead(context, consignment, definition, tally);
     Lots lots = new Lots(context, definition, ahead.mostBytes());
     ahead.forEach(lots.of(ahead.files()), lot -> load(lot, lots.isOrdered()));

@@ -15,9 +15,11 @@ import java.util.stream.Stream;
  * @param spellings the attributes that say how to read a field, or where to store it
  */
 public record Traits(List<String> rules, List<Attribute> spellings) {
-  public static final Traits NONE = new Traits(List.of(), List.of());
+  /** What the text has if there is a private field. */
+  public static final String OF_PRIVACY = "- \"privacy\"";
 
   private static final String STRATEGY = "writeStrategy";
+  private static final String NO_HEADER = "withHeader: false";
 
   public Traits {
     rules = Records.list(rules);
@@ -51,9 +53,14 @@ public record Traits(List<String> rules, List<Attribute> spellings) {
     List<String> rules = new ArrayList<>();
     WriteStrategy strategy = metadata.writeStrategy();
     if (strategy != null && strategy.dependsOnOrder()) {
-      rules.add(STRATEGY + " " + (strategy.types().isEmpty() ? strategy.type() : "types"));
+      rules.add(
+          STRATEGY
+              + " "
+              + (strategy.types().isEmpty() ? strategy.type() : strategy.types().keySet())
+              + (strategy.key().isEmpty() ? "" : " by " + strategy.key()));
     }
     add(rules, "nullValue", !Objects.requireNonNullElse(metadata.nullValue(), "").isEmpty());
+    add(rules, NO_HEADER, Boolean.FALSE.equals(metadata.withHeader()));
     add(rules, "emptyIsNull", Boolean.FALSE.equals(metadata.emptyIsNull()));
     add(rules, "dateOrder", metadata.dateOrder() != null);
     add(rules, "decimalMark", metadata.decimalMark() != null);
@@ -64,14 +71,22 @@ public record Traits(List<String> rules, List<Attribute> spellings) {
 
   public static Traits parse(String text) {
     if (text.isEmpty()) {
-      return NONE;
+      return new Traits(List.of(), List.of());
     }
     YamlFile file = new YamlFile("The ledger's traits", text, Scope.VERBATIM);
     return Binder.bind(file, file.root(), Traits.class);
   }
 
   public String text() {
-    return rules.isEmpty() && spellings.isEmpty() ? "" : YamlText.inline(this);
+    return rules.isEmpty() && spellings.isEmpty() ? "" : YamlText.block(this);
+  }
+
+  /** The rules that only one of the two has. A later file may lack a header that these had. */
+  public List<String> differencesFrom(Traits later) {
+    return Stream.concat(
+            rules.stream().filter(rule -> !later.rules.contains(rule)),
+            later.rules.stream().filter(rule -> !rules.contains(rule) && !rule.equals(NO_HEADER)))
+        .toList();
   }
 
   public boolean hasStrategyOf(Traits other) {

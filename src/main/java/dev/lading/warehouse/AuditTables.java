@@ -42,7 +42,8 @@ public enum AuditTables {
               new Column("replaced", STRING),
               new Column("names_source", BOOLEAN),
               new Column("replay", STRING),
-              new Column("traits", STRING));
+              new Column("traits", STRING),
+              new Column("commit_rows", LONG));
       case REJECTED ->
           List.of(
               new Column("jobid", STRING),

@@ -1,7 +1,10 @@
 package dev.lading.warehouse;
 
 import dev.lading.schema.TableName;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Where a table's audit rows go. In the table's own warehouse they are part of its commit. In
@@ -23,6 +26,14 @@ public record AuditTrail(Warehouse home, Warehouse sink, TableName table) {
    */
   public void after(Receipt receipt, List<Receipt.Finding> findings) {
     record((sink == home ? receipt.forLedger() : receipt).sequel(findings));
+  }
+
+  /** For a table whose private values may have been recorded before it had its rules. */
+  public void withhold(Instant before) {
+    // The sink may have been set since.
+    Stream.of(home, sink)
+        .distinct()
+        .forEach(each -> each.withhold(table, before.truncatedTo(ChronoUnit.MICROS)));
   }
 
   /** Writes a receipt that has no files, in a commit of its own. */

@@ -4,6 +4,7 @@ import dev.lading.engine.Rows;
 import dev.lading.engine.Session;
 import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +43,11 @@ public record DryRunWarehouse(Warehouse real) implements Warehouse {
   }
 
   @Override
+  public List<String> privatePaths(String domain) {
+    return real.privatePaths(domain);
+  }
+
+  @Override
   public boolean hasCommitted(String batchId) {
     return real.hasCommitted(batchId);
   }
@@ -75,6 +81,9 @@ public record DryRunWarehouse(Warehouse real) implements Warehouse {
   public TableLoad rebuild(Target target) {
     return counting();
   }
+
+  @Override
+  public void withhold(TableName table, Instant before) {}
 
   private TableLoad counting() {
     return new TableLoad() {

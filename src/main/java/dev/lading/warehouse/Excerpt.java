@@ -2,6 +2,7 @@ package dev.lading.warehouse;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lading.project.Traits;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -26,6 +27,19 @@ public record Excerpt(Kind kind, List<String> replays) {
   /** As {@link #ALL}, from the first commit whose rejects are in one of some replay files. */
   public static Excerpt sinceRejectsOf(List<String> replays) {
     return new Excerpt(Kind.SINCE_REJECTS, replays);
+  }
+
+  /** A query for {@link Warehouse#privatePaths}, with parameters as for {@link #sql}. */
+  public static String privatePaths(
+      String ledger, String domain, UnaryOperator<String> column, UnaryOperator<String> text) {
+    return "SELECT DISTINCT %s FROM %s WHERE %s = %s AND %s LIKE %s"
+        .formatted(
+            column.apply("path"),
+            ledger,
+            column.apply("domain"),
+            text.apply(domain),
+            column.apply("traits"),
+            text.apply("%" + Traits.OF_PRIVACY + "%"));
   }
 
   /**

@@ -28,7 +28,7 @@ public record LedgerEntry(
 
   /** The columns of {@link #values}. */
   static final String WRITTEN =
-      "path hash size version empty archive_path replaced names_source replay traits";
+      "path hash size version empty archive_path replaced names_source replay traits commit_rows";
 
   /** Those that {@link #of} takes. */
   public static final List<String> COLUMNS = List.of((WRITTEN + " sequence").split(" "));
@@ -47,10 +47,15 @@ public record LedgerEntry(
    * @param namesSource whether its rows got a {@code _source_file}
    * @param replay the id of the replay file that has its rejects
    * @param traits those of the table's YAML, with the first file of a commit
+   * @param commitRows those that the commit's files gave the table, also with the first
    */
   public record Effect(
-      Reach replaced, boolean namesSource, @Nullable String replay, @Nullable String traits) {
-    public static final Effect NONE = new Effect(Reach.NOTHING, false, null, null);
+      Reach replaced,
+      boolean namesSource,
+      @Nullable String replay,
+      @Nullable String traits,
+      long commitRows) {
+    public static final Effect NONE = new Effect(Reach.NOTHING, false, null, null, 0);
   }
 
   public static LedgerEntry of(List<@Nullable String> row) {
@@ -65,8 +70,9 @@ public record LedgerEntry(
             row.get(6) == null ? Reach.NOTHING : Reach.valueOf(row.get(6).toUpperCase(Locale.ROOT)),
             Boolean.parseBoolean(row.get(7)),
             row.get(8),
-            row.get(9)),
-        Long.parseLong(requireNonNull(row.get(10))));
+            row.get(9),
+            Long.parseLong(requireNonNull(row.get(10)))),
+        Long.parseLong(requireNonNull(row.get(11))));
   }
 
   List<@Nullable Object> values() {
@@ -80,6 +86,7 @@ public record LedgerEntry(
         effect.replaced == Reach.NOTHING ? null : effect.replaced.name().toLowerCase(Locale.ROOT),
         effect.namesSource,
         effect.replay,
-        effect.traits);
+        effect.traits,
+        effect.commitRows);
   }
 }

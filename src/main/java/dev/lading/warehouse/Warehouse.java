@@ -5,6 +5,7 @@ import dev.lading.engine.Sql;
 import dev.lading.error.LadingException;
 import dev.lading.schema.Column;
 import dev.lading.schema.TableName;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +41,9 @@ public interface Warehouse extends AutoCloseable {
   /** The latest entry for each file of a domain that was archived lately. */
   List<LedgerEntry> latelyArchived(String domain);
 
+  /** The first file of each of a domain's commits to a table that had privacy. */
+  List<String> privatePaths(String domain);
+
   /** Whether a batch's commit happened, for a run that did not live to hear of it. */
   boolean hasCommitted(String batchId);
 
@@ -55,6 +59,9 @@ public interface Warehouse extends AutoCloseable {
    * Starts an overwrite that gives the columns the target's types, and keeps the table's ledger.
    */
   TableLoad rebuild(Target target);
+
+  /** Takes what they quote of a table's files out of the audit rows from before a time. */
+  void withhold(TableName table, Instant before);
 
   /** A load that only prints its statements, if this warehouse has any. */
   default Optional<TableLoad> rehearse(Target target) {

@@ -3,12 +3,18 @@ package dev.lading.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lading.cli.Cli;
+import dev.lading.project.Attribute;
+import dev.lading.project.DateOrder;
+import dev.lading.project.Traits;
 import dev.lading.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LostYamlTest extends SiteTest {
   private static final String EMAIL = "name: \"email\"";
@@ -87,12 +93,75 @@ class LostYamlTest extends SiteTest {
     for (String rows : new String[] {"", "3,c@example.com\n"}) {
       Report report = site.deliver("t_3.csv", "id,email\n" + rows).run();
       assertThat(report.exitStatus()).isEqualTo(2);
-      assertThat(report.problems().get(0).message()).contains("YAML is gone", ": " + named + ".");
+      assertThat(report.problems().get(0).message()).contains("YAML is gone", " " + named + ".");
     }
     assertThat(Run.once(site.request(true, false), Progress.SILENT).exitStatus()).isEqualTo(2);
 
     assertThat(site.table("t")).hasSize(2);
     assertThat(site.write("metadata/load/d/t.sl.yml", yaml).load().rowsLoaded()).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pattern: cust.*", "pattern: cust.*, rename: people"})
+  void filesOfAPrivateTableGetNoNewOneUnderTheirOwnName(String keys) throws IOException {
+    site.write(
+        "metadata/load/d/t.sl.yml",
+        "table: {name: t, %s, attributes: [{name: ssn, privacy: SHA256}]}".formatted(keys));
+    site.deliver("cust_1.csv", "ssn\n1\n").load();
+    loseYaml();
+
+    Report report = site.deliver("cust_2.csv", "ssn\n2\n").deliver("u.csv", "n\n3\n").run();
+
+    assertThat(report.problems()).singleElement().asString().contains("cust_1.csv", "privacy");
+    assertThat(site.columns("cust")).isEmpty();
+    assertThat(site.table("u")).containsExactly("3");
+  }
+
+  @Test
+  void tableThatAppendedDoesNotInheritAnOverwrite() throws IOException {
+    site.deliver("t_1.csv", "id\n1\n").load();
+    site.write(
+        "metadata/load/d/_config.sl.yml", "load: {metadata: {writeStrategy: {type: OVERWRITE}}}");
+    loseYaml();
+
+    assertThat(site.deliver("t_2.csv", "id\n2\n").run().exitStatus()).isEqualTo(2);
+
+    assertThat(site.table("t")).containsExactly("1");
+  }
+
+  @Test
+  void firstRecordOfATableWithNoHeaderIsNotTakenForOne() throws IOException {
+    site.deliver("t_1.csv", "1,2\n3,4\n").load();
+    loseYaml();
+    site.deliver("t_2.csv", "5,6\n").load();
+    loseYaml();
+
+    assertThat(site.deliver("t_3.csv", "a,b\n7,8\n").run().problems().toString())
+        .contains("withHeader: false");
+  }
+
+  @Test
+  void fieldThatWasRenamedLaterStaysOutOfItsOldColumn() throws IOException {
+    site.deliver("t_1.csv", "id,email\n1,a\n").load();
+    site.edit("t", EMAIL, EMAIL + "\n      rename: mail")
+        .deliver("t_2.csv", "id,email\n2,b\n")
+        .load();
+    loseYaml();
+
+    site.deliver("t_3.csv", "id,email\n3,c\n").load();
+
+    assertThat(site.table("t")).containsExactly("1|a|-", "2|-|b", "3|-|c");
+  }
+
+  @Test
+  void spellingsOfAWideTableAreReadBack() {
+    List<Attribute> columns =
+        IntStream.range(0, 10_000)
+            .mapToObj(each -> Attribute.of("Day " + each, "date").withDateOrder(DateOrder.DMY))
+            .toList();
+    Traits traits = new Traits(List.of("filter"), columns);
+
+    assertThat(Traits.parse(traits.text())).isEqualTo(traits);
   }
 
   @Test

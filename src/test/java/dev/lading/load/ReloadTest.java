@@ -75,7 +75,7 @@ class ReloadTest extends SiteTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"append", "replace", "refuse"})
+  @ValueSource(strings = {"append", "refuse"})
   void versionsCountAsTheyDidWhenTheyLoaded(String now) {
     site.edit("t", "\"date\"", "\"string\"").edit("t", "onChange: \"append\"", "onChange: replace");
     site.deliver("t_1.csv", "id,day\n5,x\n").load();
@@ -157,6 +157,20 @@ class ReloadTest extends SiteTest {
     assertThat(
             Cli.in(site.root).run("reload", "d.t", "--discardRows", "--reportFormat", "json").out())
         .containsPattern("\"rowsRemoved\" ?: ?5");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"APPEND", "UPSERT_BY_KEY, key: [id]"})
+  void neitherRejectsNorANewStrategyHideTheRowsOfAnotherTool(String strategy) {
+    byHand("CREATE TABLE d.u AS SELECT range AS id FROM range(2)");
+    String yaml =
+        "version: 1\ntable: {name: u, pattern: u.*, metadata: {writeStrategy: {type: %s }}, attributes: [{name: id, type: long}]}";
+    site.write("metadata/load/d/u.sl.yml", yaml.formatted("APPEND"));
+    site.deliver("u.csv", "id\n7\nx\ny\n").load();
+    site.write("metadata/load/d/u.sl.yml", yaml.formatted(strategy));
+
+    assertThat(Cli.in(site.root).run("reload", "d.u").out())
+        .contains("none of its files gives (2)");
   }
 
   @Test

@@ -164,6 +164,43 @@ class ReplayOrderTest extends SiteTest {
   }
 
   @Test
+  void soItDoesInTheSameRunAndAReloadBringsNoneBack() {
+    declare("onChange: replace" + NAMED);
+    mend(replayOf(deliver("t_1.csv", "1,1 2,1?").load()));
+
+    deliver("t_1.csv", "1,2 2,2").load();
+    reload();
+
+    assertThat(site.table("t")).containsExactly("1|2", "2|2");
+  }
+
+  @Test
+  void replayFileThatIsMendedAnewStillGivesWay() {
+    declare(UPSERT + ", onChange: replace" + NAMED);
+    String replay = replayOf(deliver("t_1.csv", "1,1? 2,1? 3,1").load());
+    mend(replay).load();
+    deliver("t_2.csv", "1,2").load();
+
+    deliver(name(replay), "1,9 2,9").load();
+
+    assertThat(site.table("t")).containsExactly("1|2", "2|9", "3|1");
+  }
+
+  @Test
+  void adaptiveTableMendsAsItsDeltasLoad() {
+    declare(
+        "writeStrategy: {key: [id], types: {OVERWRITE: fileSize < 14, DELETE_THEN_INSERT: fileSize >= 14}}"
+            + NAMED);
+    deliver("t_1.csv", "1,1 2,1").load();
+    String replay = replayOf(deliver("t_2.csv", "1,2? 2,2? 3,2").load());
+    deliver("t_3.csv", "2,3 4,3 5,3").load();
+
+    mend(replay).load();
+
+    assertThat(site.table("t")).containsExactly("1|2", "2|3", "3|2", "4|3", "5|3");
+  }
+
+  @Test
   void rowsThatItsSenderHasCorrectedAreNotAddedAgain() {
     declare("onChange: replace" + NAMED);
     deliver("t_1.csv", "1,1 2,1?");

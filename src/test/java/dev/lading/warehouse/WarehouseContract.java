@@ -21,6 +21,7 @@ import dev.lading.report.TableReport;
 import dev.lading.schema.Column;
 import dev.lading.schema.DataType.Scalar;
 import dev.lading.schema.TableName;
+import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -223,6 +224,26 @@ public abstract class WarehouseContract {
 
     assertThat(String.join(" ", rig.rows("SELECT n FROM @t ORDER BY n")))
         .isEqualTo(type == WriteStrategy.Type.UPSERT_BY_KEY ? "2 4 5" : "1 2 4 5");
+  }
+
+  @Test
+  void reloadUnderNewPrivacyLeavesNoEarlierRejectInClear() throws IOException {
+    rig.table("u", "", ID_AND_NAME).land("u_1.csv", "id,name", "1,a", "x,public").load();
+    rig.table("t", "", ID_AND_NAME).land("t_1.csv", "id,name", "1,a", "x,secret").load();
+    assertThat(rig.land("t_2.csv", "id,name", "secret,b").attempt().exitStatus()).isEqualTo(3);
+    Files.delete(rig.in("incoming", "t_2.csv"));
+    rig.table("t", "", "{name: id, type: long}, {name: name, privacy: HIDE}");
+
+    assertThat(rig.cli("reload", rig.domain + ".t").exitStatus()).isZero();
+
+    assertThat(rig.rows("SELECT * FROM @audit.rejected")).hasSize(3);
+    StringBuilder kept = new StringBuilder();
+    kept.append(rig.rows("SELECT * FROM @audit.rejected"));
+    kept.append(rig.rows("SELECT * FROM @audit.audit"));
+    for (File replay : rig.in("replay", "").toFile().listFiles()) {
+      kept.append(Files.readString(replay.toPath()));
+    }
+    assertThat(kept).contains("x,public", "x,[private").doesNotContain("secret");
   }
 
   @Test

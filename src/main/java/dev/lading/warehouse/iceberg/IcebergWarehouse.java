@@ -26,9 +26,12 @@ import dev.lading.warehouse.TableLoad;
 import dev.lading.warehouse.Target;
 import dev.lading.warehouse.Warehouse;
 import dev.lading.warehouse.Workbench;
+import dev.lading.warehouse.sql.DuckDbDialect;
+import dev.lading.warehouse.sql.Erasure;
 import dev.lading.warehouse.sql.Errors;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -125,6 +128,12 @@ public final class IcebergWarehouse implements Warehouse {
   }
 
   @Override
+  public List<String> privatePaths(String domain) {
+    return failures.call(
+        () -> settledLedger().map(files -> ledger.privatePaths(files, domain)).orElse(List.of()));
+  }
+
+  @Override
   public boolean hasCommitted(String batchId) {
     return failures.call(() -> settledLedger().isPresent() && ledger.has(batchId));
   }
@@ -160,6 +169,17 @@ public final class IcebergWarehouse implements Warehouse {
   @Override
   public TableLoad rebuild(Target target) {
     return begin(target, Evolution.Aim.MATCH);
+  }
+
+  @Override
+  public void withhold(TableName table, Instant before) {
+    for (Erasure erasure : Erasure.of(DuckDbDialect.TEMPORARY, table, before)) {
+      failures.run(
+          () ->
+              ledger
+                  .find(erasure.table())
+                  .ifPresent(audit -> new Upkeep(lake, audit).erase(erasure, scratch)));
+    }
   }
 
   private TableLoad begin(Target target, Evolution.Aim aim) {

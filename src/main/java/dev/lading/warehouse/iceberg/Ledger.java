@@ -135,6 +135,16 @@ record Ledger(Lake lake, TableReader reader) {
         .toList();
   }
 
+  List<String> privatePaths(Table ledger, String domain) {
+    String rows =
+        reader.rows(
+            ledger.schema(), TableReader.files(ledger, Expressions.equal("domain", domain)));
+    return lake.session()
+        .query(
+            Excerpt.privatePaths("(" + rows + ")", domain, Sql::name, Sql::text),
+            row -> row.getString(1));
+  }
+
   boolean has(String batchId) {
     Function<String, String> query =
         rows ->

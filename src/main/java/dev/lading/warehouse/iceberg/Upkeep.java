@@ -1,13 +1,18 @@
 package dev.lading.warehouse.iceberg;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.lading.engine.Redaction;
 import dev.lading.engine.Scratch;
+import dev.lading.engine.Sql;
+import dev.lading.warehouse.sql.Erasure;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFiles;
@@ -22,7 +27,7 @@ import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.PropertyUtil;
 
-/** What keeps a table from growing without end, done after a load has committed. */
+/** What a table needs once a load has committed, mostly to keep it from growing without end. */
 record Upkeep(Lake lake, Table table) {
   private static final int MOST_SMALL_FILES = 16;
   private static final long SMALL_BYTES = 4L << 20;
@@ -87,23 +92,57 @@ record Upkeep(Lake lake, Table table) {
     if (small.size() <= MOST_SMALL_FILES) {
       return;
     }
+    // If another writer comes first, a later load merges them.
+    rewrite(seen, small, rows -> rows, scratch);
+  }
+
+  /** Writes again the files of an audit table that quote values, until none does. */
+  void erase(Erasure erasure, Scratch scratch) {
+    String marks =
+        erasure.columns().stream()
+            .map(
+                column ->
+                    "CASE WHEN %s THEN %s ELSE %3$s END AS %3$s"
+                        .formatted(
+                            erasure.condition(), Sql.text(Redaction.WITHHELD), Sql.name(column)))
+            .collect(joining(", "));
+    TableReader reader = lake.reader(scratch);
+    while (true) {
+      Snapshot seen = table.currentSnapshot();
+      List<FileScanTask> all = TableReader.files(table, Expressions.alwaysTrue());
+      String files =
+          "SELECT DISTINCT %s FROM (%s) WHERE %s"
+              .formatted(
+                  TableReader.FILE, reader.withFiles(table.schema(), all), erasure.condition());
+      List<FileScanTask> quoting = lake.session().query(files, row -> all.get(row.getInt(1)));
+      if (quoting.isEmpty()) {
+        return;
+      }
+      rewrite(
+          seen, quoting, rows -> "SELECT * REPLACE (%s) FROM (%s)".formatted(marks, rows), scratch);
+      table.refresh();
+    }
+  }
+
+  /** Does nothing if the table has left the snapshot. */
+  private void rewrite(
+      Snapshot seen, List<FileScanTask> files, UnaryOperator<String> query, Scratch scratch) {
     String attempt = UUID.randomUUID().toString();
-    List<DataFile> merged;
+    List<DataFile> written;
     try (Scratch part = scratch.part()) {
-      String rows = lake.reader(part).rows(table.schema(), small);
+      String rows = query.apply(lake.reader(part).rows(table.schema(), files));
       List<StagedFile> staged =
           ParquetWriter.of(lake.session(), part, table).write(rows, share -> {});
-      merged = lake.upload(Lake.place(table, table.spec(), attempt, staged));
+      written = lake.upload(Lake.place(table, table.spec(), attempt, staged));
     }
-    // If another writer comes first, a later load merges them.
     Commits.once(
         table,
         attempt,
         () -> !seen.equals(table.currentSnapshot()),
         transaction -> {
           RewriteFiles rewrite = transaction.newRewrite().validateFromSnapshot(seen.snapshotId());
-          small.forEach(task -> rewrite.deleteFile(task.file()));
-          merged.forEach(rewrite::addFile);
+          files.forEach(task -> rewrite.deleteFile(task.file()));
+          written.forEach(rewrite::addFile);
           rewrite.commit();
         });
   }

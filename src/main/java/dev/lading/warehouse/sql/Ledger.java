@@ -1,5 +1,6 @@
 package dev.lading.warehouse.sql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.lading.schema.TableName;
@@ -109,6 +110,13 @@ final class Ledger {
     return read(condition).stream().filter(entry -> seen.add(entry.archivePath())).toList();
   }
 
+  List<String> privatePaths(String domain) {
+    String query = Excerpt.privatePaths(files, domain, this::column, dialect::text);
+    return exists
+        ? backend.rows(query, READING).stream().map(row -> requireNonNull(row.get(0))).toList()
+        : List.of();
+  }
+
   boolean hasCommitted(String batchId) {
     String query =
         "SELECT COUNT(*) FROM %s WHERE %s = %s"
@@ -122,6 +130,13 @@ final class Ledger {
         Step.Kind.PLAIN,
         "DELETE FROM %s WHERE %s".formatted(files, isFor(target)),
         "start a fresh ledger for " + target);
+  }
+
+  void erase(Erasure erasure) {
+    TableName table = nameOf(erasure.table());
+    if (has(table)) {
+      backend.execute(erasure.statement(dialect, table), "take private values out of " + table);
+    }
   }
 
   /** Makes the tables that every project has, if they are missing, and migrates older ones. */

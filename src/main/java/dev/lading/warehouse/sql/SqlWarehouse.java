@@ -15,6 +15,7 @@ import dev.lading.warehouse.TableLoad;
 import dev.lading.warehouse.Target;
 import dev.lading.warehouse.Warehouse;
 import dev.lading.warehouse.Workbench;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +76,11 @@ public final class SqlWarehouse implements Warehouse {
   }
 
   @Override
+  public List<String> privatePaths(String domain) {
+    return Retries.withBackoff(() -> ledger().privatePaths(domain));
+  }
+
+  @Override
   public boolean hasCommitted(String batchId) {
     return Retries.withBackoff(() -> ledger().hasCommitted(batchId));
   }
@@ -114,6 +120,11 @@ public final class SqlWarehouse implements Warehouse {
   @Override
   public TableLoad rebuild(Target target) {
     return SqlLoad.rebuild(backend, auditSchema, target);
+  }
+
+  @Override
+  public void withhold(TableName table, Instant before) {
+    Erasure.of(backend.dialect(), table, before).forEach(ledger()::erase);
   }
 
   /** A local file's statements would only bury the report. */
