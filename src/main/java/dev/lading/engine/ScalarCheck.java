@@ -127,7 +127,7 @@ final class ScalarCheck {
   }
 
   private @Nullable String present(Value.Scalar value, String text) throws Misfit {
-    boolean cell = value.origin() == Origin.CELL;
+    boolean cell = value.origin() == Origin.CELL || value.origin() == Origin.XML;
     if (type == Scalar.VARIANT && !cell) {
       return JsonValues.print(value);
     }
@@ -135,6 +135,9 @@ final class ScalarCheck {
         text.isEmpty()
             ? rules.emptyIsNull(cell)
             : cell && text.equals(rules.metadata().nullValue());
+    if (type == Scalar.VARIANT && value.origin() == Origin.XML && !absent) {
+      return JsonValues.print(value);
+    }
     return absent ? null : converted(text, value.origin());
   }
 

@@ -1,6 +1,7 @@
 package dev.lading.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import dev.lading.format.BrokenFileException;
 import dev.lading.format.Envelope;
@@ -8,6 +9,7 @@ import dev.lading.format.RecordReader;
 import dev.lading.format.XmlOutline;
 import dev.lading.format.XmlReader;
 import dev.lading.format.XmlShape;
+import dev.lading.infer.FieldMatcher;
 import dev.lading.project.Attribute;
 import dev.lading.project.Format;
 import dev.lading.project.Metadata;
@@ -21,7 +23,6 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** XML, which DuckDB cannot read, so each record is checked. */
@@ -35,13 +36,22 @@ record XmlLayout(XmlShape shape, Rules rules) implements Layout {
   }
 
   private static XmlLayout of(XmlOutline outline, Rules rules) throws BrokenFileException {
-    XmlShape found = outline.shape(rowTag(rules));
-    Set<String> arrays = new HashSet<>();
-    if (!rules.dropsUnknownFields() || rules.attributes().isEmpty()) {
-      arrays.addAll(found.arrays());
-    }
-    declare(rules.attributes(), "", arrays);
-    return new XmlLayout(new XmlShape(found.rowTag(), arrays, found.outside()), rules);
+    List<Attribute> attributes = rules.attributes();
+    XmlShape found =
+        outline.shape(
+            rowTag(rules),
+            attributes.stream().map(Attribute::name).collect(toSet()),
+            rules.dropsUnknownFields() && !attributes.isEmpty());
+    XmlShape shape =
+        new XmlShape(
+            found.rowTag(),
+            new HashSet<>(found.arrays()),
+            new HashSet<>(found.clashes()),
+            new HashSet<>(found.structs()),
+            found.strays(),
+            found.outside());
+    declare(attributes, "", shape);
+    return new XmlLayout(shape, rules);
   }
 
   private static @Nullable String rowTag(Rules rules) {
@@ -60,15 +70,30 @@ record XmlLayout(XmlShape shape, Rules rules) implements Layout {
   }
 
   /** What the table says of a path holds, so that one odd record changes no other. */
-  private static void declare(List<Attribute> attributes, String parent, Set<String> arrays) {
+  private static void declare(List<Attribute> attributes, String parent, XmlShape shape) {
     for (Attribute attribute : attributes) {
-      String path = parent + "/" + attribute.name();
-      if (attribute.array()) {
-        arrays.add(path);
-      } else if (!attribute.type().equals("undecided")) {
-        arrays.remove(path);
+      if (attribute.holdsPrivacy()) {
+        // Either namesake may be the private one, so neither gets a new column in clear.
+        String path = FieldMatcher.fold(parent + "/" + attribute.name());
+        shape.clashes().removeIf(clash -> FieldMatcher.fold(clash).equals(path));
       }
-      declare(attribute.attributes(), path, arrays);
+    }
+    for (Attribute attribute : attributes) {
+      String name = attribute.name();
+      String path = parent + "/" + name;
+      if (attribute.array()) {
+        shape.arrays().add(path);
+      } else if (!attribute.type().equals("undecided")) {
+        shape.arrays().remove(path);
+      }
+      if (name.contains(":")) {
+        shape.clashes().add(parent + "/" + name.replaceFirst("^(_?)[^:]*:", "$1"));
+      }
+      // An element's name may start as an attribute's does, and markup would show its value.
+      if (!name.startsWith("_") || (attribute.holdsPrivacy() && !name.equals(XmlReader.TEXT))) {
+        shape.structs().add(parent);
+      }
+      declare(attribute.attributes(), path, shape);
     }
   }
 
@@ -87,7 +112,9 @@ record XmlLayout(XmlShape shape, Rules rules) implements Layout {
   public boolean readsAs(Layout other) {
     return other instanceof XmlLayout xml
         && shape.rowTag().equals(xml.shape.rowTag())
-        && shape.arrays().equals(xml.shape.arrays());
+        && shape.arrays().equals(xml.shape.arrays())
+        && shape.clashes().equals(xml.shape.clashes())
+        && shape.strays().equals(xml.shape.strays());
   }
 
   @Override
@@ -103,8 +130,7 @@ record XmlLayout(XmlShape shape, Rules rules) implements Layout {
             + "> is a record"
             + (shape.outside().isEmpty()
                 ? ""
-                : ", and the elements outside them are not loaded: "
-                    + Envelope.list(shape.outside())));
+                : ", and what is outside them is not loaded: " + Envelope.list(shape.outside())));
   }
 
   @Override

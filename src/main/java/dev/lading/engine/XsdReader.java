@@ -31,9 +31,13 @@ final class XsdReader extends ForwardingReader {
 
   @Override
   public @Nullable String problem() {
+    String problem = super.problem();
+    if (problem != null) {
+      return problem;
+    }
     try {
       validator.validate(new StreamSource(new StringReader(text())));
-      return super.problem();
+      return null;
     } catch (SAXException | IOException e) {
       // What follows the colon quotes values, and is cut where they may be private.
       return "it breaks the XSD: "

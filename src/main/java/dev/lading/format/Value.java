@@ -16,6 +16,8 @@ public sealed interface Value {
   enum Origin {
     /** Nothing, as in delimited text: the spelling has to tell. */
     CELL,
+    /** Nothing either, but it is XML's text, and so never JSON. An empty one is a cell. */
+    XML,
     /** That it is text, as a JSON string does. It may still spell a date. */
     STRING,
     /** That it is a number or a boolean, in JSON's spelling. */

@@ -56,6 +56,18 @@ final class XmlEvents {
     return name.substring(name.indexOf(':') + 1);
   }
 
+  /** An attribute's name with its prefix. */
+  static String attribute(XMLStreamReader events, int index) {
+    String prefix = events.getAttributePrefix(index);
+    String name = events.getAttributeLocalName(index);
+    return prefix == null || prefix.isEmpty() ? name : prefix + ":" + name;
+  }
+
+  /** Whether an attribute is more than a word to the parser. */
+  static boolean isData(String attribute) {
+    return !attribute.startsWith("xmlns") && !attribute.startsWith("xsi:");
+  }
+
   static IOException broken(XMLStreamException fault) {
     if (fault.getNestedException() instanceof IOException cause) {
       return cause;

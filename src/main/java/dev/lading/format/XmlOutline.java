@@ -3,16 +3,12 @@ package dev.lading.format;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
@@ -20,46 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The kinds of element that a document has shown so far, and the shape that they suggest. */
 public final class XmlOutline {
-  private static final int SAMPLE_RECORDS = 2000;
   private static final int ELEMENTS_PER_LOOK = 50_000;
+  private static final int MOST_ATTRIBUTES = 100;
+  private static final int SAMPLE_CHARACTERS = 40;
 
-  private final Node document = new Node("", 0);
-  private final Deque<Node> open = new ArrayDeque<>(List.of(document));
+  private final XmlNode document = new XmlNode(new XmlNode.Kind("", ""), "", null);
+  private final Deque<XmlNode> open = new ArrayDeque<>(List.of(document));
   private int kinds;
-
-  /** One kind of element at one place in the document. */
-  private static final class Node {
-    final String name;
-    final int depth;
-    final Map<String, Node> children = new LinkedHashMap<>();
-    long count;
-    long lastParent = -1;
-    boolean repeats;
-    boolean hasAttributes;
-    boolean hasIdentifier;
-
-    Node(String name, int depth) {
-      this.name = name;
-      this.depth = depth;
-    }
-
-    boolean couldBeRecord() {
-      return depth > 1 && (hasAttributes || !children.isEmpty());
-    }
-
-    void note(String field) {
-      hasIdentifier |= field.matches("(?i)(" + Pattern.quote(name) + "[-_]?)?id");
-    }
-
-    boolean holds(String tag) {
-      return name.equals(tag) || children.values().stream().anyMatch(child -> child.holds(tag));
-    }
-
-    void visit(Consumer<Node> visitor) {
-      visitor.accept(this);
-      children.values().forEach(child -> child.visit(visitor));
-    }
-  }
 
   /** Reads a document until it has shown many records, or else to its end. */
   public static XmlOutline ofStart(Reader input, @Nullable String rowTag) throws IOException {
@@ -80,22 +43,24 @@ public final class XmlOutline {
   }
 
   /**
-   * With no row tag given, the records are the outermost elements that repeat; if none does, the
-   * document's largest part, or else the document.
+   * The shape that the document suggests, with a row tag that is guessed unless it is given.
+   *
+   * @param columns the names of the table's attributes
+   * @param described whether the table takes only what it describes, and leaves out the rest
    */
-  public XmlShape shape(@Nullable String rowTag) throws BrokenFileException {
-    Deque<Node> nodes = nodes();
-    String tag = tag(nodes, rowTag);
+  public XmlShape shape(@Nullable String rowTag, Set<String> columns, boolean described)
+      throws BrokenFileException {
+    String tag = tag(rowTag);
+    XmlSurroundings surroundings = new XmlSurroundings(root(), tag);
+    surroundings.refuseDataWithoutRecords(columns);
     Set<String> arrays = new HashSet<>();
-    nodes.stream().filter(node -> node.name.equals(tag)).forEach(row -> arrays(row, "", arrays));
-    if (nodes.stream().noneMatch(node -> node.name.equals(tag))
-        && nodes.stream().anyMatch(Node::couldBeRecord)) {
-      throw new BrokenFileException(
-          "it has no <" + tag + "> element; check the table's options.rowTag");
-    }
-    List<String> outside = new ArrayList<>();
-    outside(nodes.getFirst(), tag, outside);
-    return new XmlShape(tag, arrays, outside);
+    Set<String> clashes = new HashSet<>();
+    Set<String> strays = described ? Set.of() : surroundings.strays();
+    root()
+        .all()
+        .filter(node -> !described && node.name.equals(tag))
+        .forEach(row -> collect(row, "", arrays, clashes));
+    return new XmlShape(tag, arrays, clashes, Set.of(), strays, surroundings.unread(strays));
   }
 
   /** Moves a document to its next event, and takes note of that. */
@@ -105,106 +70,120 @@ public final class XmlOutline {
       enter(events);
     } else if (event == XMLStreamConstants.END_ELEMENT) {
       open.pop();
+    } else if (open.element().text == null && events.isCharacters() && !events.isWhiteSpace()) {
+      open.element().text = sample(events.getText());
     }
     return event;
   }
 
+  /** The path of the open element, from the document. */
+  String path() {
+    return open.element().path;
+  }
+
   private void enter(XMLStreamReader events) throws BrokenFileException {
-    Node parent = open.element();
+    XmlNode parent = open.element();
+    Map<String, String> namespaces = namespaces(events, parent.namespaces);
+    String tag = events.getLocalName();
     String name = XmlEvents.name(events);
-    Node node = parent.children.get(name);
+    String prefix = tag.equals(name) ? "" : tag.substring(0, tag.indexOf(':'));
+    String namespace = namespaces.isEmpty() ? prefix : namespaces.getOrDefault(prefix, prefix);
+    XmlNode node = parent.latest.get(name);
+    if (node == null || !node.namespace.equals(namespace)) {
+      node = change(parent, new XmlNode.Kind(namespace, name), tag);
+    }
+    node.namespaces = namespaces;
+    node.count++;
+    node.repeats |= node.lastParent == parent.count;
+    node.lastParent = parent.count;
+    noteAttributes(events, node);
+    open.push(node);
+  }
+
+  /** Finds the child of a name that is new, or was last in another namespace. */
+  private XmlNode change(XmlNode parent, XmlNode.Kind kind, String tag) throws BrokenFileException {
+    XmlNode node = parent.kinds.get(kind);
     if (node == null) {
       if (++kinds > Limits.COLUMNS) {
         throw Limits.tooManyColumns();
       }
-      node = new Node(name, parent.depth + 1);
-      parent.children.put(name, node);
-      parent.note(name);
-      for (int index = 0; node.depth > 1 && index < events.getAttributeCount(); index++) {
-        node.note(events.getAttributeLocalName(index));
+      node = new XmlNode(kind, tag, parent);
+      parent.kinds.put(kind, node);
+    }
+    XmlNode namesake = parent.latest.put(node.name, node);
+    if (namesake != null && namesake.lastParent == parent.count) {
+      if (namesake.tag.equals(tag)) {
+        node.repeats = true;
+      } else {
+        parent.clashes.add(node.name);
       }
     }
-    node.count++;
-    node.repeats |= node.lastParent == parent.count;
-    node.lastParent = parent.count;
-    node.hasAttributes |= events.getAttributeCount() > 0;
-    open.push(node);
+    return node;
+  }
+
+  private static Map<String, String> namespaces(XMLStreamReader events, Map<String, String> outer) {
+    Map<String, String> namespaces = null;
+    for (int index = 0; index < events.getAttributeCount(); index++) {
+      String name = events.getAttributeLocalName(index);
+      if (name.equals("xmlns") || "xmlns".equals(events.getAttributePrefix(index))) {
+        namespaces = namespaces == null ? new HashMap<>(outer) : namespaces;
+        namespaces.put(name.equals("xmlns") ? "" : name, events.getAttributeValue(index));
+      }
+    }
+    return namespaces == null ? outer : namespaces;
+  }
+
+  private static void noteAttributes(XMLStreamReader events, XmlNode node) {
+    for (int index = 0; index < events.getAttributeCount(); index++) {
+      String name = events.getAttributeLocalName(index);
+      String whole = XmlEvents.attribute(events, index);
+      if (!XmlEvents.isData(whole)) {
+        continue;
+      }
+      if (!node.attributes.containsKey(name) && node.attributes.size() < MOST_ATTRIBUTES) {
+        node.attributes.put(name, sample(events.getAttributeValue(index)));
+      }
+      for (int other = 0; !whole.equals(name) && other < events.getAttributeCount(); other++) {
+        if (other != index
+            && name.equals(events.getAttributeLocalName(other))
+            && XmlEvents.isData(XmlEvents.attribute(events, other))) {
+          node.clashes.add("_" + name);
+        }
+      }
+    }
+  }
+
+  private static String sample(String text) {
+    String value = text.strip();
+    return value.substring(0, Math.min(value.length(), SAMPLE_CHARACTERS));
   }
 
   private boolean hasManyRecords(@Nullable String rowTag) {
-    Deque<Node> nodes = nodes();
-    String tag = tag(nodes, rowTag);
-    return nodes.stream().anyMatch(node -> node.name.equals(tag) && node.count > SAMPLE_RECORDS);
+    String tag = tag(rowTag);
+    return root()
+        .all()
+        .anyMatch(
+            node ->
+                node.name.equals(tag) && node.count > XmlRowTag.MANY_RECORDS && node.hasValues());
   }
 
-  private Deque<Node> nodes() {
-    Deque<Node> nodes = new ArrayDeque<>();
-    document.visit(nodes::add);
-    nodes.removeFirst();
-    return nodes;
+  private XmlNode root() {
+    return document.children().iterator().next();
   }
 
-  private static String tag(Deque<Node> nodes, @Nullable String rowTag) {
-    return rowTag == null ? guessRowTag(nodes) : rowTag.substring(rowTag.indexOf(':') + 1);
+  private String tag(@Nullable String rowTag) {
+    return rowTag == null ? XmlRowTag.guess(root()) : rowTag.substring(rowTag.indexOf(':') + 1);
   }
 
-  private static void outside(Node node, String tag, List<String> names) {
-    if (!node.holds(tag)) {
-      names.add(node.name);
-    } else if (!node.name.equals(tag)) {
-      node.children.values().forEach(child -> outside(child, tag, names));
-    }
-  }
-
-  /** The outermost element around a repeating one that is a record itself, as an order is. */
-  private static Node recordAround(Node repeating, Node node, String parent) {
-    if (node.depth == repeating.depth || isPlural(node.name, repeating.name)) {
-      return repeating;
-    }
-    if (isPlural(parent, node.name)
-        || (node.hasIdentifier && !Envelope.holdsRecords(repeating.name))) {
-      return node;
-    }
-    return node.children.values().stream()
-        .filter(child -> child.holds(repeating.name))
-        .findFirst()
-        .map(child -> recordAround(repeating, child, node.name))
-        .orElse(repeating);
-  }
-
-  private static String guessRowTag(Deque<Node> nodes) {
-    Node root = nodes.getFirst();
-    boolean rootIsRecord =
-        root.children.values().stream()
-            .anyMatch(child -> !child.couldBeRecord() && !Envelope.isAboutDelivery(child.name));
-    Comparator<Node> likeliest =
-        Comparator.comparing((Node node) -> !node.repeats)
-            .thenComparing(node -> node.depth)
-            .thenComparing(node -> node.children.isEmpty())
-            .thenComparing(node -> -node.count)
-            .thenComparing(node -> -node.children.size());
-    Node best = nodes.stream().filter(Node::couldBeRecord).min(likeliest).orElse(root);
-    // A wrapper that holds one kind of element, once, is not yet the record.
-    while (!best.repeats && best.children.size() == 1 && !best.hasAttributes) {
-      Node only = best.children.values().iterator().next();
-      if (!only.couldBeRecord()) {
-        return only.repeats ? only.name : best.name;
-      }
-      best = only;
-    }
-    return best.repeats ? recordAround(best, root, "").name : rootIsRecord ? root.name : best.name;
-  }
-
-  private static boolean isPlural(String name, String singular) {
-    return name.matches("(?i)" + Pattern.quote(singular) + "(e?s|_?list)");
-  }
-
-  private static void arrays(Node parent, String path, Set<String> arrays) {
-    for (Node child : parent.children.values()) {
+  private static void collect(
+      XmlNode parent, String path, Set<String> arrays, Set<String> clashes) {
+    parent.clashes.forEach(name -> clashes.add(path + "/" + name));
+    for (XmlNode child : parent.children()) {
+      String inner = path + "/" + (parent.clashes.contains(child.name) ? child.tag : child.name);
       if (child.repeats) {
-        arrays.add(path + "/" + child.name);
+        arrays.add(inner);
       }
-      arrays(child, path + "/" + child.name, arrays);
+      collect(child, inner, arrays, clashes);
     }
   }
 }

@@ -15,17 +15,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The records of an XML file, named as Spark names them: an attribute has {@code _} before its
- * name, and the text of an element that has attributes too is {@code _VALUE}.
+ * name, and the text of an element that has attributes too is {@code _VALUE}. Text with elements in
+ * it keeps them as markup.
  */
 public final class XmlReader implements RecordReader {
-  private static final String TEXT = "_VALUE";
+  public static final String TEXT = "_VALUE";
+  private static final Value.Fields NO_FIELDS = new Value.Fields(List.of(), List.of());
 
   private final Reader input;
   private final XMLStreamReader events;
   private final XmlShape shape;
   private final XmlOutline outline = new XmlOutline();
   private final StringBuilder text = new StringBuilder();
-  private Value.Fields fields = new Value.Fields(List.of(), List.of());
+  private Value.Fields fields = NO_FIELDS;
+  private @Nullable String problem;
   private final Place top;
   private long line;
 
@@ -34,7 +37,9 @@ public final class XmlReader implements RecordReader {
     final String path;
     final String name;
     final boolean array;
+    final boolean struct;
     final Map<String, Place> children = new HashMap<>();
+    final Map<String, Place> attributes = new HashMap<>();
 
     /** The parts that it was last added to, and where among them. */
     Value.@Nullable Fields owner;
@@ -44,7 +49,21 @@ public final class XmlReader implements RecordReader {
     Place(String path) {
       this.path = path;
       this.array = shape.arrays().contains(path);
+      this.struct = path.isEmpty() || shape.structs().contains(path);
       this.name = path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    boolean keepsPrefixOf(String child) {
+      return !shape.clashes().isEmpty() && shape.clashes().contains(path + "/" + child);
+    }
+
+    Place attribute(String name, String whole) {
+      Place attribute = attributes.get(whole);
+      if (attribute == null) {
+        attribute = child("_" + (keepsPrefixOf("_" + name) ? whole : name));
+        attributes.put(whole, attribute);
+      }
+      return attribute;
     }
 
     Place child(String name) {
@@ -73,19 +92,8 @@ public final class XmlReader implements RecordReader {
   public boolean next() throws IOException {
     try {
       while (events.hasNext()) {
-        if (outline.next(events) == START_ELEMENT
-            && XmlEvents.name(events).equals(shape.rowTag())) {
-          line = events.getLocation().getLineNumber();
-          text.setLength(0);
-          Value record = element(top);
-          if (record instanceof Value.Fields parts) {
-            fields = parts;
-            return true;
-          }
-          if (record instanceof Value.Scalar only && !only.text().isBlank()) {
-            fields = new Value.Fields(List.of(TEXT), List.of(record));
-            return true;
-          }
+        if (outline.next(events) == START_ELEMENT && readRecord()) {
+          return true;
         }
       }
       return false;
@@ -99,26 +107,59 @@ public final class XmlReader implements RecordReader {
     return outline;
   }
 
+  /** Reads the element that has just started, if it is a record or a stray with anything in it. */
+  private boolean readRecord() throws XMLStreamException, IOException {
+    String name = XmlEvents.name(events);
+    boolean stray = !name.equals(shape.rowTag());
+    if (stray && !shape.strays().contains(outline.path())) {
+      return false;
+    }
+    line = events.getLocation().getLineNumber();
+    text.setLength(0);
+    Value record = element(top);
+    if (record instanceof Value.Scalar only && only.text().isBlank()) {
+      return false;
+    }
+    if (stray) {
+      fields = NO_FIELDS;
+      problem =
+          "<%s> is another kind of record than <%s>. To load both, infer the table with --rowTag for the element around them; to leave it out, set evolution to strict"
+              .formatted(name, shape.rowTag());
+    } else {
+      fields =
+          record instanceof Value.Fields parts
+              ? parts
+              : new Value.Fields(List.of(TEXT), List.of(record));
+      problem = null;
+    }
+    return true;
+  }
+
   private Value element(Place place) throws XMLStreamException, IOException {
     String tag = events.getLocalName();
     Value.Fields parts = null;
     text.append('<').append(tag);
     for (int index = 0; index < events.getAttributeCount(); index++) {
-      String prefix = events.getAttributePrefix(index);
       String name = events.getAttributeLocalName(index);
-      String whole = prefix == null || prefix.isEmpty() ? name : prefix + ":" + name;
+      String whole = XmlEvents.attribute(events, index);
       String value = events.getAttributeValue(index);
-      text.append(' ').append(whole).append("=\"").append(escaped(value)).append('"');
-      if (!whole.startsWith("xmlns") && !whole.startsWith("xsi:")) {
-        parts = with(parts, place.child("_" + name), cell(value));
+      text.append(' ').append(whole).append("=\"");
+      text.append(escaped(value).replace("\"", "&quot;")).append('"');
+      if (XmlEvents.isData(whole)) {
+        parts = with(parts, place.attribute(name, whole), cell(value));
       }
     }
     text.append('>');
+    int start = text.length();
+    int attributes = parts == null ? 0 : parts.names().size();
+    boolean hasChildren = false;
     String first = "";
     StringBuilder content = null;
     for (int event = outline.next(events); event != END_ELEMENT; event = outline.next(events)) {
       if (event == START_ELEMENT) {
-        Place child = place.child(XmlEvents.name(events));
+        String name = XmlEvents.name(events);
+        Place child = place.child(place.keepsPrefixOf(name) ? events.getLocalName() : name);
+        hasChildren = true;
         parts = with(parts, child, element(child));
       } else if (events.isCharacters()) {
         String piece = events.getText();
@@ -135,12 +176,29 @@ public final class XmlReader implements RecordReader {
         throw Limits.recordTooLong(line);
       }
     }
-    text.append("</").append(tag).append('>');
     String own = content == null ? first : content.toString();
+    if (hasChildren && !own.isBlank()) {
+      String markup = text.substring(start);
+      own = place.struct ? XmlMixedText.withPlaces(markup).orElse(own) : markup;
+      parts = place.struct ? parts : firstOf(parts, attributes);
+    }
+    if (text.length() == start) {
+      text.insert(start - 1, '/');
+    } else {
+      text.append("</").append(tag).append('>');
+    }
     if (parts == null) {
       return cell(own);
     }
     return own.isBlank() ? parts : with(parts, place.child(TEXT), cell(own));
+  }
+
+  private static Value.@Nullable Fields firstOf(Value.@Nullable Fields parts, int count) {
+    return parts == null || count == 0
+        ? null
+        : new Value.Fields(
+            new ArrayList<>(parts.names().subList(0, count)),
+            new ArrayList<>(parts.values().subList(0, count)));
   }
 
   /** Adds a value to an element's parts, of which those with one name make an array. */
@@ -167,16 +225,14 @@ public final class XmlReader implements RecordReader {
 
   /** The space around a value only lays the document out. */
   private static Value cell(String text) {
-    return new Value.Scalar(text.strip(), Value.Origin.CELL);
+    String value = text.strip();
+    return new Value.Scalar(value, value.isEmpty() ? Value.Origin.CELL : Value.Origin.XML);
   }
 
   private static String escaped(String text) {
     for (int index = 0; index < text.length(); index++) {
-      if (text.charAt(index) <= '>' && "&<>\"".indexOf(text.charAt(index)) >= 0) {
-        return text.replace("&", "&amp;")
-            .replace("<", "&lt;")
-            .replace(">", "&gt;")
-            .replace("\"", "&quot;");
+      if (text.charAt(index) <= '>' && "&<>".indexOf(text.charAt(index)) >= 0) {
+        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
       }
     }
     return text;
@@ -200,7 +256,7 @@ public final class XmlReader implements RecordReader {
 
   @Override
   public @Nullable String problem() {
-    return null;
+    return problem;
   }
 
   @Override

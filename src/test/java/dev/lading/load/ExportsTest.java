@@ -174,13 +174,6 @@ class ExportsTest extends SiteTest {
     assertThat(site.table("t")).containsExactly(row);
   }
 
-  @Test
-  void elementsOutsideTheRecordsAreNamed() {
-    TableReport report = site.deliver("t.xml", "<r><a n='1'/><a n='2'/><b n='3'/></r>").load();
-
-    assertThat(report.files().get(0).reason()).endsWith("not loaded: b");
-  }
-
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -1,0 +1,86 @@
+package dev.lading.format;
+
+import java.util.Comparator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Guesses which elements of a document are its records. */
+final class XmlRowTag {
+  /** So many elements of one kind are a table, and too much for one row to hold. */
+  static final int MANY_RECORDS = 2000;
+
+  private XmlRowTag() {}
+
+  /**
+   * The outermost elements that repeat; if none does, the document's largest part, or else the
+   * document.
+   */
+  static String guess(XmlNode root) {
+    boolean rootIsRecord =
+        root.children().stream()
+            .anyMatch(child -> !child.couldBeRecord() && !Envelope.isAboutDelivery(child.name));
+    Comparator<XmlNode> likeliest =
+        Comparator.comparing((XmlNode node) -> !node.repeats)
+            .thenComparing(node -> node.depth)
+            .thenComparing(node -> node.kinds.isEmpty())
+            .thenComparing(node -> -node.count)
+            .thenComparing(node -> -node.kinds.size());
+    XmlNode best = root.all().filter(XmlNode::couldBeRecord).min(likeliest).orElse(root);
+    // A wrapper that holds one kind of element, once, is not yet the record.
+    while (!best.repeats && best.kinds.size() == 1 && best.attributes.isEmpty()) {
+      XmlNode only = best.children().iterator().next();
+      if (!only.couldBeRecord()) {
+        return only.repeats ? only.name : best.name;
+      }
+      best = only;
+    }
+    return best.repeats ? recordAround(best, root).name : rootIsRecord ? root.name : best.name;
+  }
+
+  /** The outermost element around a repeating one that is a record itself, as an order is. */
+  private static XmlNode recordAround(XmlNode repeating, XmlNode root) {
+    XmlNode parent = root;
+    for (XmlNode node = root; node.depth < repeating.depth; node = towards(repeating, node)) {
+      if (hasDataOfItsOwn(node, repeating)) {
+        return node;
+      }
+      if (node.isPluralOf(repeating.name)) {
+        break;
+      }
+      if (parent.isPluralOf(node.name)
+          || (hasIdentifier(node) && !Envelope.holdsRecords(repeating.name))) {
+        return node;
+      }
+      parent = node;
+    }
+    return repeating;
+  }
+
+  private static XmlNode towards(XmlNode inner, XmlNode node) {
+    return node.children().stream()
+        .filter(child -> child.all().anyMatch(inner::equals))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The next file may have several of it, whose rows nothing else would tell apart. */
+  private static boolean hasDataOfItsOwn(XmlNode node, XmlNode repeating) {
+    // An RSS feed has one channel, whose fields describe the feed.
+    if (node.depth == 1 || node.path.equals("/rss/channel") || repeating.count > MANY_RECORDS) {
+      return false;
+    }
+    Stream<String> beside =
+        node.children().stream()
+            .filter(child -> !child.holds(repeating.name))
+            .map(child -> child.name);
+    return node.text != null
+        || !Stream.concat(node.attributes.keySet().stream(), beside)
+            .allMatch(Envelope::isAboutDelivery);
+  }
+
+  private static boolean hasIdentifier(XmlNode node) {
+    Pattern identifier = Pattern.compile("(?i)(" + Pattern.quote(node.name) + "[-_]?)?id");
+    return (node.depth == 1 ? node.latest.keySet().stream() : node.fields())
+        .anyMatch(identifier.asMatchPredicate());
+  }
+}
