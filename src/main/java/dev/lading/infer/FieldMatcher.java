@@ -1,6 +1,7 @@
 package dev.lading.infer;
 
 import dev.lading.project.Attribute;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -24,10 +25,9 @@ public final class FieldMatcher {
     }
   }
 
-  /** The form in which "Order ID" and "order_id" are one name. */
+  /** The form in which "Order ID" and "order_id" are one name, however its accents are encoded. */
   public static String fold(String name) {
-    return name.strip()
-        .toLowerCase(Locale.ROOT)
+    return Normalizer.normalize(name.strip().toLowerCase(Locale.ROOT), Normalizer.Form.NFC)
         .replace("\r", "")
         .replace('\n', '_')
         .replace('\u00a0', '_')
