@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Delimited text.
@@ -83,7 +84,13 @@ record DelimitedLayout(DelimitedShape shape, String preamble, boolean pointed, S
 
   @Override
   public RecordReader open(Path file) throws IOException {
-    RecordReader records = new DelimitedReader(TextFiles.open(file), shape);
+    return open(file, null);
+  }
+
+  /** Reads a file in which a row with some text may head a second table. */
+  RecordReader open(Path file, @Nullable String secondTable) throws IOException {
+    RecordReader records =
+        new HeaderGuard(new DelimitedReader(TextFiles.open(file), shape), shape, secondTable);
     return !pointed
         ? records
         : new ForwardingReader(records) {

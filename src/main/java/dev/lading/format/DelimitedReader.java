@@ -73,6 +73,11 @@ public final class DelimitedReader implements RecordReader {
     return rows.text();
   }
 
+  /** The row's cells, however many it has. */
+  public List<String> cells() {
+    return rows.cells();
+  }
+
   @Override
   public Value.Fields fields() {
     List<String> cells = rows.cells();

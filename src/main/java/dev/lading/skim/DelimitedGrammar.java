@@ -32,6 +32,9 @@ public final class DelimitedGrammar {
       State unwanted = State.text(State.bytesOf(aside.getKey()), end);
       rows = rows.except(unwanted).except(State.text(Skimmer.BYTE_ORDER_MARK, unwanted));
     }
+    if (couldPassAHeader(shape.names(), columns)) {
+      rows = rows.except(NameRows.of(shape.names(), grammar.separator));
+    }
     State idle = new State();
     between.orAs(idle.orAs(columns.size() == 1 ? rows : lineEnd(idle).orAs(rows)));
 
@@ -44,6 +47,18 @@ public final class DelimitedGrammar {
         new Automaton(first, between, idle),
         () -> new Automaton(grammar.anyRow(end, true), end, ODD),
         '\n');
+  }
+
+  /** A typed column fails on any name at no cost, unless there are names such as "2024". */
+  private static boolean couldPassAHeader(List<String> names, List<Plain> columns) {
+    return names.size() > 1
+        && !names.stream().allMatch(name -> name.matches("column_\\d+|\\d+"))
+        && columns.stream()
+            .distinct()
+            .allMatch(
+                column ->
+                    column.type() == Scalar.UNDECIDED
+                        || column.misfits(names.stream()) < names.size());
   }
 
   private State row(List<Plain> columns, State then) {

@@ -79,7 +79,7 @@ class TwoPathsTest {
         Arguments.of("t.csv", ROWS.replace("T23:59:59.5", " 23:59:59"), true),
         Arguments.of(
             "t.csv", "Report\r\n\r\n\"by, us\"\r\n\r\n,a,b,c\r\n,x,y,1\r\n,,w,2\r\n", false),
-        Arguments.of("t.csv", "sep=;\na;b\nx;y\nb;a\n", false),
+        Arguments.of("t.csv", "sep=;\na;b\nx;y\nb;x\n", false),
         Arguments.of("t.csv", LOCAL_ROWS, false),
         Arguments.of("t.csv", LOCAL_ROWS, true),
         Arguments.of("t.csv", "1,x\n2,y\n", false),

@@ -1,0 +1,68 @@
+package dev.lading.infer;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Knows a row that has a file's column names in other places, as where exports were joined. */
+public final class LaterHeader {
+  private final FieldMatcher places = new FieldMatcher(List.of());
+  private final Set<String> folded = new HashSet<>();
+  private final int width;
+
+  public LaterHeader(List<String> names) {
+    this.width = names.size();
+    for (int place = 0; place < width; place++) {
+      places.add(names.get(place), place);
+      folded.add(FieldMatcher.fold(names.get(place)));
+    }
+  }
+
+  /**
+   * Whether the rows below this one would load into the wrong columns. Values may equal some names
+   * by chance, so unless all are there it takes a blank row above, or a row with more than words.
+   */
+  public boolean isIn(List<String> row, List<String> previous, boolean setOff) {
+    // The rows under a narrower header are rejected for their width.
+    if (width < 2 || row.size() < width || !startsWithNames(row)) {
+      return false;
+    }
+    int[] matches = places.match(ColumnNames.distinct(row.stream().map(this::unmarked).toList()));
+    List<String> known = new ArrayList<>();
+    List<String> others = new ArrayList<>();
+    boolean moved = false;
+    for (int place = 0; place < row.size(); place++) {
+      if (!row.get(place).isBlank()) {
+        boolean named = matches[place] != FieldMatcher.NONE;
+        (named ? known : others).add(row.get(place));
+        moved |= named && matches[place] != place;
+      }
+    }
+    return moved
+        && known.size() > Math.max(1, others.size())
+        && !known.stream().allMatch(Cells::isTyped)
+        && Cells.hasOnlyWords(others)
+        && (known.size() == width || setOff || !Cells.hasOnlyWords(previous));
+  }
+
+  /** Lets a record go after a cell or two, since each one is asked about. */
+  private boolean startsWithNames(List<String> row) {
+    int lead = 0;
+    for (String cell : row) {
+      if (cell.isEmpty()) {
+        continue;
+      }
+      if (folded.contains(FieldMatcher.fold(unmarked(cell)))) {
+        lead++;
+      } else if (Numeral.isDigit(cell.charAt(0)) || --lead < -1) {
+        return false;
+      }
+    }
+    return lead >= 0;
+  }
+
+  private String unmarked(String cell) {
+    return cell.startsWith("\uFEFF") ? cell.substring(1).replace("\"", "") : cell;
+  }
+}
