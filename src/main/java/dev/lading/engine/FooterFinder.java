@@ -56,7 +56,7 @@ record FooterFinder(DelimitedLayout rows, Path file) {
   private Layout with(Footer footer) {
     DelimitedLayout records =
         footer.asides().isEmpty() ? rows : rows.with(rows.shape().withAsides(footer.asides()));
-    return footer.totals() == null && footer.secondTable() == null
+    return footer.totals().isEmpty() && footer.secondTable() == null
         ? records
         : new TotalledLayout(records, footer);
   }
@@ -64,8 +64,7 @@ record FooterFinder(DelimitedLayout rows, Path file) {
   private Footer tail(long skipped) throws IOException {
     byte[] bytes = TextFiles.bytes(file, skipped, TAIL_BYTES);
     String text = new String(bytes, UTF_8);
-    Dialect dialect = rows.shape().dialect();
-    if (!hasBlankRow(new ByteArrayInputStream(bytes)) && endsInRecord(text, dialect)) {
+    if (!hasBlankRow(new ByteArrayInputStream(bytes)) && endsInRecords(text)) {
       return Footer.NONE;
     }
     return footer(new StringReader(text), skipped == 0 ? aboveRecords() : 1);
@@ -135,13 +134,33 @@ record FooterFinder(DelimitedLayout rows, Path file) {
     return rows.shape().titleRows() + (rows.shape().header() ? 1 : 0);
   }
 
-  private static boolean endsInRecord(String text, Dialect dialect) throws IOException {
-    String rows = text.stripTrailing();
-    String line = rows.substring(Math.max(rows.lastIndexOf('\n'), rows.lastIndexOf('\r')) + 1);
-    try (RowSplitter row = new RowSplitter(new StringReader(line), dialect)) {
-      return !row.next() || !Footer.couldEndWith(row.cells());
+  /** Looks up from the last line to a full one, since rows with empty cells may follow totals. */
+  private boolean endsInRecords(String text) throws IOException {
+    int end = text.stripTrailing().length();
+    try {
+      for (int left = Footer.MOST_CLOSING_ROWS; left > 0 && end > 0; left--) {
+        int start = end;
+        while (start > 0 && text.charAt(start - 1) != '\n' && text.charAt(start - 1) != '\r') {
+          start--;
+        }
+        List<String> cells = cells(text.substring(start, end));
+        if (!cells.isEmpty() && Footer.couldEndWith(cells)) {
+          return false;
+        }
+        if (cells.stream().filter(cell -> !cell.isBlank()).count() >= rows.shape().names().size()) {
+          return true;
+        }
+        end = start - (text.startsWith("\r\n", start - 2) ? 2 : 1);
+      }
+      return true;
     } catch (BrokenFileException endOfACellWithLineBreaks) {
       return false;
+    }
+  }
+
+  private List<String> cells(String line) throws IOException {
+    try (RowSplitter row = new RowSplitter(new StringReader(line), rows.shape().dialect())) {
+      return row.next() ? row.cells() : List.of();
     }
   }
 }

@@ -18,8 +18,8 @@ record TotalledLayout(DelimitedLayout rows, Footer footer) implements Layout {
   @Override
   public RecordReader open(Path file) throws IOException {
     Totals totals =
-        footer.totals() == null ? null : new Totals(rows.shape().names(), footer.totals());
-    return new ForwardingReader(rows.open(file)) {
+        footer.totals().isEmpty() ? null : new Totals(rows.shape().names(), footer.totals());
+    return new ForwardingReader(rows.open(file, footer.secondTable())) {
       private long secondTable;
       private @Nullable String problem;
 

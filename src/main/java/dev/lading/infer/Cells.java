@@ -17,6 +17,9 @@ final class Cells {
 
   private static final Pattern LINE = Pattern.compile("[-=+:| ]*");
 
+  private static final Pattern FIGURE =
+      Pattern.compile("\\P{L}*((EUR|USD|GBP|CHF|CAD|AUD|JPY|INR|CR|DR)\\P{L}*)?");
+
   private Cells() {}
 
   static boolean isEmpty(String cell) {
@@ -40,6 +43,21 @@ final class Cells {
 
   static List<String> filled(List<String> row) {
     return row.stream().filter(cell -> !cell.isBlank()).toList();
+  }
+
+  /** A row's first cell that is not blank, or else nothing. */
+  static String label(List<String> row) {
+    for (String cell : row) {
+      if (!cell.isBlank()) {
+        return cell;
+      }
+    }
+    return "";
+  }
+
+  /** Whether a row has no words after its label, but for a currency's code. */
+  static boolean isFigures(List<String> row) {
+    return filled(row).stream().skip(1).allMatch(cell -> FIGURE.matcher(cell).matches());
   }
 
   static boolean hasOnlyWords(List<String> row) {

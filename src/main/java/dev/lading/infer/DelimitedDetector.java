@@ -145,6 +145,9 @@ public final class DelimitedDetector {
       if (attributes.isEmpty() && grid.hasUnitsUnder(place.row())) {
         asides.put(reading.texts().get(place.row() + 1), "a row of units or labels");
       }
+      if (attributes.isEmpty() && grid.hasBalanceUnder(place.row())) {
+        asides.put(reading.texts().get(place.row() + 1), "an opening balance");
+      }
     }
     if (place.header() && grid.hasRuleUnder(place.row())) {
       asides.put(reading.texts().get(place.row() + 1), DelimitedShape.DECORATION);

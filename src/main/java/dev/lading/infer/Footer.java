@@ -12,12 +12,15 @@ import org.jspecify.annotations.Nullable;
  * What stands below the records of delimited text.
  *
  * @param asides the text of each row that is no record, and what it is
- * @param totals the last row that could be a record, if it could be one of totals too
+ * @param totals the last rows, from one that could be of totals, or none
  * @param secondTable the text of the row that heads another table
  */
 public record Footer(
-    Map<String, String> asides, @Nullable List<String> totals, @Nullable String secondTable) {
-  public static final Footer NONE = new Footer(Map.of(), null, null);
+    Map<String, String> asides, List<List<String>> totals, @Nullable String secondTable) {
+  public static final Footer NONE = new Footer(Map.of(), List.of(), null);
+
+  /** How far above the end a row of totals is looked for. */
+  public static final int MOST_CLOSING_ROWS = Closing.MOST_ROWS;
 
   /** How SQL clients sign off, and the mark with which DOS programs end a file. */
   private static final Pattern SIGN_OFF =
@@ -26,7 +29,7 @@ public record Footer(
 
   /** Whether a file's last row could be anything but a record. */
   public static boolean couldEndWith(List<String> row) {
-    return Cells.filled(row).size() == 1 || Cells.isRule(row) || Totals.couldBe(row);
+    return Cells.filled(row).size() == 1 || Cells.isRule(row) || Closing.isWorded(row);
   }
 
   /**
@@ -39,8 +42,8 @@ public record Footer(
     int second = secondTable(rows, names, firstGap);
     Map<String, String> asides = new HashMap<>();
     Map<String, String> notes = new HashMap<>();
-    int last = (second < 0 ? rows.size() : second) - 1;
-    for (; last >= 0; last--) {
+    int end = second < 0 ? rows.size() : second;
+    for (int last = end - 1; last >= 0; last--) {
       List<String> row = rows.get(last);
       List<String> filled = Cells.filled(row);
       if (filled.isEmpty()) {
@@ -56,9 +59,19 @@ public record Footer(
         break;
       }
     }
-    boolean totalled = last > 0 && Totals.couldBe(rows.get(last));
-    return new Footer(
-        asides, totalled ? rows.get(last) : null, second < 0 ? null : texts.get(second));
+    Closing closing =
+        new Closing(rows, end, names.size(), row -> asides.containsKey(texts.get(row)));
+    closing.summaries().forEach(row -> asides.put(texts.get(row), "a summary below the table"));
+    return new Footer(asides, closing.totals(), second < 0 ? null : texts.get(second));
+  }
+
+  /** Whether only blank rows stand between a row and the end of a run of rows. */
+  static boolean isBelowGap(List<List<String>> rows, int row) {
+    int blank = row;
+    while (blank > 0 && Cells.isBlank(rows.get(blank - 1))) {
+      blank--;
+    }
+    return isGap(rows, blank);
   }
 
   private static boolean isNote(List<String> row, List<String> names) {
@@ -75,7 +88,7 @@ public record Footer(
   }
 
   /** The first row after a gap that has names where the rows above have values, or -1. */
-  private static int secondTable(List<List<String>> rows, List<String> names, int firstGap) {
+  static int secondTable(List<List<String>> rows, List<String> names, int firstGap) {
     for (int gap = Math.max(2, firstGap); gap < rows.size(); gap++) {
       if (isGap(rows, gap)) {
         int row = gap;
@@ -105,10 +118,11 @@ public record Footer(
     int words = 0;
     int wordsBelow = 0;
     for (int column = 0; column < RowSplitter.extent(row); column++) {
-      if (!Cells.isEmpty(row.get(column))
-          && Cells.areMostly(Cells.column(above, column), Cells::isTyped)) {
+      String below = column < next.size() ? next.get(column) : "";
+      List<String> values = Cells.column(above, column);
+      boolean beyond = column >= names.size() && values.isEmpty() && Cells.isTyped(below);
+      if (!Cells.isEmpty(row.get(column)) && (beyond || Cells.areMostly(values, Cells::isTyped))) {
         words++;
-        String below = column < next.size() ? next.get(column) : "";
         wordsBelow +=
             Cells.isEmpty(below) || Cells.isTyped(below) || below.equals(row.get(column)) ? 0 : 1;
       }

@@ -36,6 +36,11 @@ record Grid(List<List<String>> rows) {
         || units.stream().anyMatch(unit -> unit.matches("\\[.+]|\\(.+\\)|\\p{Sc}|%|°[CF]"));
   }
 
+  boolean hasBalanceUnder(int header) {
+    return header + 2 < rows.size()
+        && Closing.isOpeningBalance(rows.get(header + 1), block(header + 1));
+  }
+
   int nextFilled(int row) {
     return row + 1 + (int) rows.stream().skip(row + 1L).takeWhile(Cells::isBlank).count();
   }
