@@ -80,7 +80,7 @@ final class HeaderFinder {
     if (declaredWithoutHeader) {
       return new Place(0, false, width);
     }
-    int row = rowOfKnownNames().orElseGet(this::rowAfterRemarks);
+    int row = mainTable(rowOfKnownNames().orElseGet(this::rowAfterRemarks));
     if (attributes.isEmpty() ? grid.isHeader(row) : hasKnownNames(row)) {
       return header(row);
     }
@@ -105,12 +105,34 @@ final class HeaderFinder {
         .toList();
   }
 
+  /** Where the table starts, given a header above which there may be more than remarks. */
+  private int mainTable(int header) throws BrokenFileException {
+    UpperBlock upper = grid.isHeader(header) ? UpperBlock.above(grid, header).orElse(null) : null;
+    boolean known = hasKnownNames(header);
+    if (upper == null || (known && isForeign(upper))) {
+      return header;
+    }
+    if (!known && upper.isMainTable()) {
+      HeaderFinder above = new HeaderFinder(rows.subList(0, header), attributes, damaged);
+      return above.firstWide < 0 ? upper.start() : above.mainTable(above.rowAfterRemarks());
+    }
+    throw new BrokenFileException(
+        "it has one table at row %s and another at row %s, and either could be the one to load; give each a file of its own, or pass over the first with options.skipRows"
+            .formatted(upper.start() + 1, header + 1));
+  }
+
+  private boolean isForeign(UpperBlock block) {
+    return !block.names().isEmpty() && 2 * knownNames(block.start()) <= block.names().size();
+  }
+
   private Place header(int row) {
     List<String> cells = rows.get(row);
+    List<List<String>> below = rows.subList(row + 1, rows.size());
+    int second = Footer.secondTable(below, cells.subList(0, RowSplitter.extent(cells)), 0);
     // A blank cell at the header's end is a column only if some row has a value under it.
     int filled =
-        rows.stream()
-            .skip(row + 1L)
+        below.stream()
+            .limit(second < 0 ? below.size() : second)
             .mapToInt(RowSplitter::extent)
             .filter(extent -> extent <= cells.size())
             .max()
@@ -169,6 +191,10 @@ final class HeaderFinder {
       return false;
     }
     if (!above.stream().allMatch(cells -> isRemarkAbove(cells, names))) {
+      Titles titles = new Titles(grid, row);
+      if (above.stream().allMatch(cells -> isRemarkAbove(cells, names) || titles.include(cells))) {
+        return true;
+      }
       // Pairs such as "Exported,2024-06-03", unless they are a table themselves.
       return grid.isSetOff(row)
           && above.stream().allMatch(cells -> Cells.filled(cells).size() <= 2)
