@@ -38,7 +38,7 @@ final class ScalarCheck {
   static final String TRIMMED = " \t";
 
   /** How a spreadsheet saves a number of twelve digits or more as text. */
-  private static final Pattern SHORTENED = Pattern.compile("-?\\d(?:[.,]\\d{1,5})?E\\+1[1-9]");
+  private static final Pattern SHORTENED = Pattern.compile("-?\\d[.,]\\d{3,5}E\\+1[1-9]");
 
   private final Attribute attribute;
   private final String column;

@@ -52,6 +52,10 @@ final class Sieve implements Skimmer.Listener {
         OutputStream odd = new BufferedOutputStream(Files.newOutputStream(oddRows))) {
       sieve = new Sieve(plain, odd, bytes * MOST_ODD_PERCENT / 100);
       parted = skimmer.get().sift(source.path(), sieve) && sieve.oddBytes > 0;
+      if (sieve.linesOwed > 0) {
+        // One shows that the last odd record is not the file's last.
+        odd.write('\n');
+      }
     }
     if (parted) {
       Source plain = source.part(plainRows);

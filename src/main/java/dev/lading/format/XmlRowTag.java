@@ -2,7 +2,6 @@ package dev.lading.format;
 
 import java.util.Comparator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Guesses which elements of a document are its records. */
 final class XmlRowTag {
@@ -41,13 +40,11 @@ final class XmlRowTag {
   private static XmlNode recordAround(XmlNode repeating, XmlNode root) {
     XmlNode parent = root;
     for (XmlNode node = root; node.depth < repeating.depth; node = towards(repeating, node)) {
-      if (hasDataOfItsOwn(node, repeating)) {
-        return node;
-      }
       if (node.isPluralOf(repeating.name)) {
         break;
       }
       if (parent.isPluralOf(node.name)
+          || isNumbered(node, repeating)
           || (hasIdentifier(node) && !Envelope.holdsRecords(repeating.name))) {
         return node;
       }
@@ -63,19 +60,14 @@ final class XmlRowTag {
         .orElseThrow();
   }
 
-  /** The next file may have several of it, whose rows nothing else would tell apart. */
-  private static boolean hasDataOfItsOwn(XmlNode node, XmlNode repeating) {
-    // An RSS feed has one channel, whose fields describe the feed.
-    if (node.depth == 1 || node.path.equals("/rss/channel") || repeating.count > MANY_RECORDS) {
-      return false;
-    }
-    Stream<String> beside =
-        node.children().stream()
-            .filter(child -> !child.holds(repeating.name))
-            .map(child -> child.name);
-    return node.text != null
-        || !Stream.concat(node.attributes.keySet().stream(), beside)
-            .allMatch(Envelope::isAboutDelivery);
+  /** The next file may have several of it, whose rows only its number would tell apart. */
+  private static boolean isNumbered(XmlNode node, XmlNode repeating) {
+    Pattern number =
+        Pattern.compile(
+            "(?i)(" + Pattern.quote(node.name) + "[-_]?)?(id|no|nr|num|number|ref|reference|iban)");
+    return node.depth > 1
+        && repeating.count <= MANY_RECORDS
+        && node.fields().anyMatch(number.asMatchPredicate());
   }
 
   private static boolean hasIdentifier(XmlNode node) {

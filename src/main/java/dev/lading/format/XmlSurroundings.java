@@ -35,7 +35,7 @@ final class XmlSurroundings {
     this.recordFields = records.stream().flatMap(XmlNode::fields).collect(toSet());
   }
 
-  /** A document with no records is empty only if all that it has speaks of the delivery. */
+  /** A document with no records is empty only if what it has speaks of the delivery. */
   void refuseDataWithoutRecords(Set<String> columns) throws BrokenFileException {
     if (records.stream().anyMatch(XmlNode::hasValues)) {
       return;
@@ -49,10 +49,13 @@ final class XmlSurroundings {
                 .filter(name -> columns.contains(name) || columns.contains("_" + name))
                 .count()
             > 1;
+    // An envelope may name its sender or its language.
+    long foreign = values.stream().filter(value -> !isOfEnvelope(value.getKey())).count();
     if (fillsColumns
+        || foreign > 1
         || root.text != null
         || filled.stream().anyMatch(node -> node.repeats || isFault(node))
-        || !values.stream().allMatch(value -> isOfEnvelope(value.getKey(), value.getValue()))) {
+        || values.stream().anyMatch(value -> tellsOfFailure(value.getKey(), value.getValue()))) {
       throw new BrokenFileException(
           "it has no <%s> element%s, but has other data in <%s>: %s; check the table's options.rowTag, or remove the file if it has no records"
               .formatted(
@@ -117,8 +120,9 @@ final class XmlSurroundings {
         || STAMP.matcher(outer.name).matches()) {
       return false;
     }
-    // One element of plain text is a title or the like, unless the records are plain text too.
-    return node.repeats || node.text == null || records.stream().anyMatch(row -> row.text != null);
+    // A single element describes the document, as an author does, and so do keywords.
+    return node.repeats
+        && (node.text == null || records.stream().anyMatch(row -> row.text != null));
   }
 
   /** The elements of a list, since the whole of it may be too long for one reject. */
@@ -145,9 +149,8 @@ final class XmlSurroundings {
     return node.text == null && node.name.matches("(?i)error|fault");
   }
 
-  private static boolean isOfEnvelope(String name, String value) {
-    return (Envelope.isAboutDelivery(name) || STAMP.matcher(name).matches())
-        && !tellsOfFailure(name, value);
+  private static boolean isOfEnvelope(String name) {
+    return Envelope.isAboutDelivery(name) || STAMP.matcher(name).matches();
   }
 
   private static boolean tellsOfFailure(String name, String value) {

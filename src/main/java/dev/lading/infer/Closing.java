@@ -38,8 +38,12 @@ final class Closing {
     for (int first = 0; first < run.size(); first++) {
       List<List<String>> rest = run.subList(first, run.size()).stream().map(rows::get).toList();
       List<List<String>> records = recordsAbove(run.get(first));
+      // With no label a sum may be chance, and a gap in the next row is no more than that.
+      boolean labelled = !Cells.isNumber(Cells.label(rest.get(0)));
       if (Totals.couldBe(rest.get(0))
-          && rest.stream().skip(1).allMatch(row -> isWorded(row) || hasGap(row, records))) {
+          && rest.stream()
+              .skip(1)
+              .allMatch(row -> isWorded(row) || (labelled && hasGap(row, records)))) {
         return rest;
       }
     }

@@ -62,7 +62,9 @@ public record JsonWrapper(String key, long offset, List<String> others) {
     FieldMatcher matcher = new FieldMatcher(attributes);
     Predicate<String> known = key -> matcher.match(key) != FieldMatcher.NONE;
     if (object.arrays.isEmpty()) {
-      refuseComplaint(object.others, known);
+      if (2 * object.others.stream().filter(known).count() <= attributes.size()) {
+        refuseComplaint(object.others, known);
+      }
       return Optional.empty();
     }
     Optional<JsonWrapper> proved =
@@ -88,7 +90,10 @@ public record JsonWrapper(String key, long offset, List<String> others) {
                 attributes.isEmpty()
                     ? wrapper.isNamedForRecords(table)
                         || wrapper.others.stream().allMatch(Envelope::isAboutDelivery)
-                    : !known.test(wrapper.key) && wrapper.knownOthers(known) == 0);
+                    : !known.test(wrapper.key)
+                        && wrapper.others.stream()
+                            .filter(known)
+                            .allMatch(Envelope::isAboutDelivery));
   }
 
   public String describe() {
@@ -103,14 +108,10 @@ public record JsonWrapper(String key, long offset, List<String> others) {
         || (Envelope.holdsRecords(key) && others.stream().noneMatch("id"::equalsIgnoreCase));
   }
 
-  /** Whether the array's objects are at least as like the table's as the one around them is. */
+  /** Whether the array's objects are more like the table's than the one around them is. */
   private boolean holdsKnownRecords(Outline object, Predicate<String> known) {
     long inner = requireNonNull(object.arrays.get(key)).keys.stream().filter(known).count();
-    return !known.test(key) && inner > 0 && inner >= knownOthers(known);
-  }
-
-  private long knownOthers(Predicate<String> known) {
-    return others.stream().filter(known).filter(key -> !Envelope.isAboutDelivery(key)).count();
+    return !known.test(key) && inner > others.stream().filter(known).count();
   }
 
   private static void refuseComplaint(List<String> keys, Predicate<String> known)

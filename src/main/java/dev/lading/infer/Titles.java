@@ -19,15 +19,18 @@ record Titles(Grid grid, int header) {
     }
     boolean titled = isUnlikeThoseBelow(row, Wording.TITLE);
     boolean dated = hasStrayDate(row) && cells.stream().filter(Cells::isTyped).count() == 1;
-    if (isUnlikeThoseBelow(row, Wording.STAMP) || (dated && grid.differsFromBelow(header))) {
-      return true;
+    boolean stamped = isUnlikeThoseBelow(row, Wording.STAMP);
+    // Over words alone any row could be the header, and "Report name" is one more name.
+    if (dated || !grid.differsFromBelow(header)) {
+      return dated || (stamped && titled);
     }
-    if (couldBeRecord(row) && !titled) {
+    if (couldBeRecord(row) && !titled && !stamped) {
       return false;
     }
     boolean phrase = cells.get(0).strip().contains(" ") || !Cells.hasOnlyWords(cells);
     return Stream.of(
                 titled,
+                stamped,
                 hasStrayDate(row),
                 grid.isSetOff(header),
                 typedColumns().anyMatch(column -> Wording.USUAL_NAME.isIn(name(column))),

@@ -121,7 +121,7 @@ public final class Totals {
           ? records > 1 && right
           : right || (plainlyTotalled && hasGap(names, cells));
     }
-    if (hasGap(names, cells)) {
+    if (records > 1 && hasGap(names, cells)) {
       return right || !right(names, cells, sum -> sum.found.subtract(sum.atLastTotal)).isEmpty();
     }
     return records > (Wording.USUAL_NAME.isIn(Cells.label(cells)) ? 1 : 2)

@@ -139,7 +139,11 @@ record UpperBlock(Grid grid, int start, List<String> names, List<List<String>> r
             .count();
     return Cells.hasOnlyWords(labels())
         && (2 * worded > records.size()
-            || (!names.isEmpty() && Wording.SUMMARY.isIn(names.get(0)) && !standsOverSummary()));
+            || (!names.isEmpty() && headsFacts() && !standsOverSummary()));
+  }
+
+  private boolean headsFacts() {
+    return Wording.SUMMARY.isIn(names.get(0)) || folded(names).equals(Set.of("name", "value"));
   }
 
   /** Whether its rows are the groups of one of the lower table's columns. */

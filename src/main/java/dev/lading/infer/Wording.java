@@ -29,10 +29,13 @@ enum Wording {
       "(.*[ _])?((sub)?totals?|sum|count|avg|average|mean|median|min|max|summe|anzahl)([ _].*)?"),
 
   /** Heads the facts about an export. */
-  SUMMARY("(.* )?(summary|overview|metrics?|measure|statistics?|kpi|parameter|report)( .*)?"),
+  SUMMARY(
+      "(.* )?(summary|overview|metrics?|measure|statistics?|kpi|parameter|setting|property|key|report)( .*)?"),
 
   /** Labels one of those facts. */
-  DETAIL("(.* )?(period|from|to|exported|generated|opening|closing|balance|rows|records)( .*)?"),
+  DETAIL(
+      "(.* )?(period|from|to|exported|generated|opening|closing|balance|rows|records|account|number"
+          + "|code|branch|iban|bic|currency|invoice|po|terms|reference|version)( .*)?"),
 
   /** Stands in a record for a number or a date that it lacks. */
   PLACEHOLDER(

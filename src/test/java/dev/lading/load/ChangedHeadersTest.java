@@ -65,6 +65,7 @@ class ChangedHeadersTest extends SiteTest {
       strings = {
         "name,label,type/id,Key,long/type,Name,text/name,Name,text",
         "id,name,type/1,a,b/2,type,name/3,c,d",
+        "A,B,C/B,A,C/C,A,B/B,C,A",
         ",0,1/0,5,6/1,0,1/2,1,0"
       })
   void valuesThatEqualSomeNamesLoad(String rows) {

@@ -188,6 +188,25 @@ class ExportsTest extends SiteTest {
     assertThat(site.rows("SELECT id FROM d.t ORDER BY 1")).containsExactly("1", "2");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '~',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'no':1,'total':5}        ~ {'no':2,'total':7,'entries':[{'no':2,'sku':'a'},{'no':2}]}
+          {'no':1,'status':'ok'}    ~ {'no':2,'status':'ok','results':[{'no':3,'status':'bad'},{}]}
+          {'type':'a','code':1}     ~ {'type':'b','code':3,'message':'hi'}
+          """)
+  void recordThatGainsAKeyIsStillOneRecord(String first, String later) {
+    site.deliver("t_1.json", first.replace('\'', '"')).load();
+
+    TableReport report = site.deliver("t_2.json", later.replace('\'', '"')).load();
+
+    assertThat(report.rowsLoaded()).isOne();
+    assertThat(report.schemaChanges()).hasSize(1);
+  }
+
   @Test
   void joinedAnswersAreRefusedButRecordsWithANewArrayAreNot() {
     site.deliver("t_1.json", "{\"name\":\"a\",\"n\":1}").load();

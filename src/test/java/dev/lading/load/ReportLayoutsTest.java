@@ -62,6 +62,9 @@ class ReportLayoutsTest extends SiteTest {
           metric,value/orders,2/revenue,30/refunds,0         ~ 1
           Konto,Giro/Von,01.03.2024/Bis,31.03.2024/Saldo,100 ~ 1
           Instrument,X1/Gain,5/Rate,100/Channels,4           ~ 2
+          Account,Main/Account number,123/Sort code,1/Branch,4 ~ 2
+          Customer,Acme/Invoice,1001/PO,4455/Terms,30        ~ 3
+          Name,Value/a,1/b,2/c,3/d,4/e,5                     ~ 4
           Account,Shop 7/Exported,2024-06-03                 ~ 1
           """)
   void summaryAboveTheTableIsPassedOver(String summary, int count) {
@@ -122,6 +125,14 @@ class ReportLayoutsTest extends SiteTest {
   }
 
   @Test
+  void oneRecordProvesNoNamedTotal() {
+    assertThat(
+            load("t.csv", "firm,n,note/Acme,50,rent/Total Energies,50,/Total Wine,3,")
+                .rowsRejected())
+        .isZero();
+  }
+
+  @Test
   void totalOfEachGroupIsAReject() {
     TableReport report = load("t.csv", SALES + "Total East,,60/W,d,5/X,d,6/Total West,,11");
 
@@ -149,6 +160,7 @@ class ReportLayoutsTest extends SiteTest {
         "/Max,,30",
         "Average Joe,,7",
         "Closing balance,,7",
+        ",,60/W,,2/X,,3",
         "/W,,60"
       })
   void recordsThatLookLikeTotalsLoad(String last) {
@@ -208,6 +220,9 @@ class ReportLayoutsTest extends SiteTest {
           Product line,2024-03-01/Widget,none          ~ a%d,1/   ~ 21
           Book,Page 1,Page 2/Emma,torn,lost            ~ a%d,1,2/ ~ 21
           Annual report,5/Flyer,none                   ~ a%d,1/   ~ 22
+          Report Name,Owner/Monthly Sales,Product      ~ a%d,x/   ~ 21
+          Price list,Applies to/Retail price,Customer  ~ a%d,x/   ~ 21
+          Employee,As of 2024-01-31/Ann Lee,on leave   ~ a%d,1/   ~ 21
           Ada Byron,5/Bo,unknown                       ~ a%d,1/   ~ 22
           """)
   void badValueNearTheTopMakesNoTitle(String top, String row, int read) {

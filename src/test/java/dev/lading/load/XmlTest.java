@@ -24,7 +24,7 @@ class XmlTest extends SiteTest {
         "<item><date>2024-03-01</date><total>5</total></item>",
         "<r><ref>4</ref><ref>5</ref></r>",
         "<r><link>a</link><link>b</link></r>",
-        "<r><i/><ref>4</ref></r>",
+        "<r><i/><ref>4</ref><to>5</to></r>",
         "<error><code>401</code><message>Bad token</message></error>",
         "<error><status>7</status></error>",
         "<r><error>Bad token</error></r>",
@@ -44,7 +44,9 @@ class XmlTest extends SiteTest {
         "<r xmlns='u' xmlns:x='v'>\n<all/>\n</r>",
         "<r><count>0</count><date>2024-03-01</date></r>",
         "<r status='ok' generated='2024-03-01'><meta><page>1</page><errors>0</errors></meta></r>",
-        "<rates base='EUR'/>"
+        "<rates base='EUR'/>",
+        "<export><company>Acme</company></export>",
+        "<feed lang='en'></feed>"
       })
   void envelopeWithNoRecordsIsEmpty(String content) {
     site.deliver("t_1.xml", "<r><rate><date>x</date></rate><rate><date>y</date></rate></r>").load();
@@ -60,8 +62,6 @@ class XmlTest extends SiteTest {
       textBlock =
           """
           <credit><n>3</n></credit>                   ~ <credit><n>3</n></credit>
-          <fee amount="3"/>                           ~ <fee amount="3"/>
-          <fees><fee><sum>3</sum></fee></fees>        ~ <fee><sum>3</sum></fee>
           <export><n>3</n></export>                   ~ <export><n>3</n></export>
           """)
   void recordOfAnotherKindIsRejected(String other, String text) throws IOException {
@@ -72,6 +72,22 @@ class XmlTest extends SiteTest {
     assertThat(report.rejects()).extracting(Reject::line).containsExactly(2L);
     assertThat(report.rejects().get(0).reason()).contains("another kind of record than <debit>");
     assertThat(Files.readString(Path.of(report.replayFiles().get(0)))).contains(text);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '~',
+      textBlock =
+          """
+          <fee amount="3"/><fee amount="4"/>                      ~ 2
+          <fees><fee><sum>3</sum></fee><fee><sum>4</sum></fee></fees> ~ 2
+          <author><name>Jo</name></author>                        ~ 0
+          <category>a</category><category>b</category>            ~ 0
+          """)
+  void elementsWithOtherFieldsAreRecordsIfTheyRepeat(String others, int rejects) {
+    String content = "<r>" + DEBITS.repeat(2) + others + "</r>";
+
+    assertThat(site.deliver("t.xml", content).load().rowsRejected()).isEqualTo(rejects);
   }
 
   @Test
@@ -117,7 +133,7 @@ class XmlTest extends SiteTest {
           <acct no="%s">%s</acct>                       ~ [{'n': 1}, {'n': 2}]
           <acct no="%s"><debits>%s</debits></acct>      ~ {'debit': [{'n': 1}, {'n': 2}]}
           """)
-  void elementWithDataOfItsOwnIsTheRecord(String form, String lines) {
+  void elementWithANumberOfItsOwnIsTheRecord(String form, String lines) {
     site.deliver("t_1.xml", "<r>" + form.formatted("A", DEBITS) + "</r>").load();
     site.deliver(
             "t_2.xml", "<r>" + form.formatted("B", DEBITS) + form.formatted("C", DEBITS) + "</r>")
@@ -133,6 +149,8 @@ class XmlTest extends SiteTest {
           """
           <r><all count="2" xmlns="u">%s</all></r>          ~ 1
           <rss><channel><title>T</title>%s</channel></rss>  ~ 1
+          <r><all currency="EUR" date="x">%s</all></r>      ~ 1
+          <r><out><Code>0</Code><debits>%s</debits></out></r> ~ 1
           <r><acct no="A">%s</acct></r>                     ~ 1001
           """)
   void wrapperOrVeryLongListIsNoRecord(String form, int pairs) {
