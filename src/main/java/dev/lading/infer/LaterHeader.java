@@ -7,11 +7,19 @@ import java.util.Set;
 
 /** Knows a row that has a file's column names in other places, as where exports were joined. */
 public final class LaterHeader {
+  private static final int FIRST_ROWS = 100;
+
+  private final List<String> names;
+  private final Set<String> exact;
   private final FieldMatcher places = new FieldMatcher(List.of());
   private final Set<String> folded = new HashSet<>();
   private final int width;
+  private long rows;
+  private boolean namesAreValues;
 
   public LaterHeader(List<String> names) {
+    this.names = names;
+    this.exact = new HashSet<>(names);
     this.width = names.size();
     for (int place = 0; place < width; place++) {
       places.add(names.get(place), place);
@@ -20,10 +28,22 @@ public final class LaterHeader {
   }
 
   /**
-   * Whether the rows below this one would load into the wrong columns. Values may equal some names
-   * by chance, so unless all are there it takes a blank row above, or a row with more than words.
+   * Takes the file's rows in turn, and says whether those below this one would load into the wrong
+   * columns. Values may equal names by chance, so it takes a blank row above, or a row with more
+   * than words, or else all the names in a file whose first records have none.
    */
   public boolean isIn(List<String> row, List<String> previous, boolean setOff) {
+    boolean found = isHeader(row, previous, setOff);
+    if (rows++ < FIRST_ROWS && (!found || previous.isEmpty())) {
+      for (int place = 0; place < Math.min(width, row.size()); place++) {
+        namesAreValues |=
+            exact.contains(row.get(place)) && !row.get(place).equals(names.get(place));
+      }
+    }
+    return found && (setOff || !previous.isEmpty());
+  }
+
+  private boolean isHeader(List<String> row, List<String> previous, boolean setOff) {
     // The rows under a narrower header are rejected for their width.
     if (width < 2 || row.size() < width || !startsWithNames(row)) {
       return false;
@@ -43,7 +63,7 @@ public final class LaterHeader {
         && known.size() > Math.max(1, others.size())
         && !known.stream().allMatch(Cells::isTyped)
         && Cells.hasOnlyWords(others)
-        && (known.size() == width || setOff || !Cells.hasOnlyWords(previous));
+        && ((known.size() == width && !namesAreValues) || setOff || !Cells.hasOnlyWords(previous));
   }
 
   /** Lets a record go after a cell or two, since each one is asked about. */

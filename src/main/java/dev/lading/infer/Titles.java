@@ -18,6 +18,9 @@ record Titles(Grid grid, int header) {
       return false;
     }
     boolean titled = isUnlikeThoseBelow(row, Wording.TITLE);
+    if (Wording.USUAL_NAME.isIn(cells.get(0)) && !cells.get(0).strip().contains(" ")) {
+      return false;
+    }
     boolean dated = hasStrayDate(row) && cells.stream().filter(Cells::isTyped).count() == 1;
     boolean stamped = isUnlikeThoseBelow(row, Wording.STAMP);
     // Over words alone any row could be the header, and "Report name" is one more name.

@@ -66,6 +66,8 @@ class ChangedHeadersTest extends SiteTest {
         "name,label,type/id,Key,long/type,Name,text/name,Name,text",
         "id,name,type/1,a,b/2,type,name/3,c,d",
         "A,B,C/B,A,C/C,A,B/B,C,A",
+        "key,value/sort,key/value,key/size,big",
+        "A,C,G/G,A,C/A,A,C/C,C,G",
         ",0,1/0,5,6/1,0,1/2,1,0"
       })
   void valuesThatEqualSomeNamesLoad(String rows) {

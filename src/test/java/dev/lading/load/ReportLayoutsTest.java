@@ -223,6 +223,7 @@ class ReportLayoutsTest extends SiteTest {
           Report Name,Owner/Monthly Sales,Product      ~ a%d,x/   ~ 21
           Price list,Applies to/Retail price,Customer  ~ a%d,x/   ~ 21
           Employee,As of 2024-01-31/Ann Lee,on leave   ~ a%d,1/   ~ 21
+          Country,2024-01-31/France,withheld           ~ a%d,1/   ~ 21
           Ada Byron,5/Bo,unknown                       ~ a%d,1/   ~ 22
           """)
   void badValueNearTheTopMakesNoTitle(String top, String row, int read) {
