@@ -22,7 +22,7 @@ public final class AvroReader implements RecordReader {
   private final DataFileReader<Value> records;
   private final AvroValues values = new AvroValues();
   private final long bytes;
-  private Value.Fields fields = new Value.Fields(List.of(), List.of());
+  private Value.Fields fields = Value.Fields.NONE;
   private long line;
 
   private record Input(SeekableByteChannel channel) implements SeekableInput {

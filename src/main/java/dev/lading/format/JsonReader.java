@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
 import java.io.Reader;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * because a parser that has met an error cannot go on to the next record.
  */
 public final class JsonReader implements RecordReader {
-  private static final Value.Fields NO_FIELDS = new Value.Fields(List.of(), List.of());
 
   /**
    * Files that were joined keep their byte-order marks, and RFC 7464 has a separator of its own.
@@ -28,7 +26,7 @@ public final class JsonReader implements RecordReader {
   private int length;
   private int lineBreaks;
   private String text = "";
-  private Value.Fields fields = NO_FIELDS;
+  private Value.Fields fields = Value.Fields.NONE;
   private @Nullable String problem;
 
   /** Reads records, which start after so many characters if an object wraps their array. */
@@ -51,7 +49,7 @@ public final class JsonReader implements RecordReader {
     }
     measure();
     text = window.text(0, length);
-    fields = NO_FIELDS;
+    fields = Value.Fields.NONE;
     problem = null;
     try {
       if (JsonValues.parse(text) instanceof Value.Fields parsed) {

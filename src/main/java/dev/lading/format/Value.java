@@ -28,5 +28,7 @@ public sealed interface Value {
   record Items(List<Value> values) implements Value {}
 
   /** Named values: a record, or an object within one. No name is repeated. */
-  record Fields(List<String> names, List<Value> values) implements Value {}
+  record Fields(List<String> names, List<Value> values) implements Value {
+    static final Fields NONE = new Fields(List.of(), List.of());
+  }
 }

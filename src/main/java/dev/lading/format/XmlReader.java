@@ -20,14 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class XmlReader implements RecordReader {
   public static final String TEXT = "_VALUE";
-  private static final Value.Fields NO_FIELDS = new Value.Fields(List.of(), List.of());
 
   private final Reader input;
   private final XMLStreamReader events;
   private final XmlShape shape;
   private final XmlOutline outline = new XmlOutline();
   private final StringBuilder text = new StringBuilder();
-  private Value.Fields fields = NO_FIELDS;
+  private Value.Fields fields = Value.Fields.NONE;
   private @Nullable String problem;
   private final Place top;
   private long line;
@@ -121,7 +120,7 @@ public final class XmlReader implements RecordReader {
       return false;
     }
     if (stray) {
-      fields = NO_FIELDS;
+      fields = Value.Fields.NONE;
       problem =
           "<%s> is another kind of record than <%s>. To load both, infer the table with --rowTag for the element around them; to leave it out, set evolution to strict"
               .formatted(name, shape.rowTag());

@@ -1,6 +1,7 @@
 package dev.lading.format;
 
 import java.util.Comparator;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Guesses which elements of a document are its records. */
@@ -62,17 +63,19 @@ final class XmlRowTag {
 
   /** The next file may have several of it, whose rows only its number would tell apart. */
   private static boolean isNumbered(XmlNode node, XmlNode repeating) {
-    Pattern number =
-        Pattern.compile(
-            "(?i)(" + Pattern.quote(node.name) + "[-_]?)?(id|no|nr|num|number|ref|reference|iban)");
     return node.depth > 1
         && repeating.count <= MANY_RECORDS
-        && node.fields().anyMatch(number.asMatchPredicate());
+        && node.fields().anyMatch(isOwn(node, "id|no|nr|num|number|ref|reference|iban"));
   }
 
   private static boolean hasIdentifier(XmlNode node) {
-    Pattern identifier = Pattern.compile("(?i)(" + Pattern.quote(node.name) + "[-_]?)?id");
     return (node.depth == 1 ? node.latest.keySet().stream() : node.fields())
-        .anyMatch(identifier.asMatchPredicate());
+        .anyMatch(isOwn(node, "id"));
+  }
+
+  /** Whether a field has one of some names, alone or after its element's. */
+  private static Predicate<String> isOwn(XmlNode node, String names) {
+    return Pattern.compile("(?i)(%s[-_]?)?(%s)".formatted(Pattern.quote(node.name), names))
+        .asMatchPredicate();
   }
 }

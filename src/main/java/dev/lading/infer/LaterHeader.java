@@ -11,20 +11,14 @@ public final class LaterHeader {
 
   private final List<String> names;
   private final Set<String> exact;
-  private final FieldMatcher places = new FieldMatcher(List.of());
   private final Set<String> folded = new HashSet<>();
-  private final int width;
   private long rows;
   private boolean namesAreValues;
 
   public LaterHeader(List<String> names) {
     this.names = names;
     this.exact = new HashSet<>(names);
-    this.width = names.size();
-    for (int place = 0; place < width; place++) {
-      places.add(names.get(place), place);
-      folded.add(FieldMatcher.fold(names.get(place)));
-    }
+    names.forEach(name -> folded.add(FieldMatcher.fold(name)));
   }
 
   /**
@@ -35,7 +29,7 @@ public final class LaterHeader {
   public boolean isIn(List<String> row, List<String> previous, boolean setOff) {
     boolean found = isHeader(row, previous, setOff);
     if (rows++ < FIRST_ROWS && (!found || previous.isEmpty())) {
-      for (int place = 0; place < Math.min(width, row.size()); place++) {
+      for (int place = 0; place < Math.min(names.size(), row.size()); place++) {
         namesAreValues |=
             exact.contains(row.get(place)) && !row.get(place).equals(names.get(place));
       }
@@ -44,9 +38,14 @@ public final class LaterHeader {
   }
 
   private boolean isHeader(List<String> row, List<String> previous, boolean setOff) {
+    int width = names.size();
     // The rows under a narrower header are rejected for their width.
     if (width < 2 || row.size() < width || !startsWithNames(row)) {
       return false;
+    }
+    FieldMatcher places = new FieldMatcher(List.of());
+    for (int place = 0; place < width; place++) {
+      places.add(names.get(place), place);
     }
     int[] matches = places.match(ColumnNames.distinct(row.stream().map(this::unmarked).toList()));
     List<String> known = new ArrayList<>();

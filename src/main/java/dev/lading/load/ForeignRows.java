@@ -26,7 +26,8 @@ record ForeignRows(long rows) {
     Census census = warehouse.census(table, destination.writing.design());
     List<LedgerEntry> ledger = warehouse.ledger(table, Excerpt.ALL);
     Reloads reloads = new Reloads(ledger.stream().filter(Reloads::isMark).toList());
-    if (Reload.standing(ledger).stream().noneMatch(reloads::leaveNameless)) {
+    if (census.nameless() > 0
+        && Reload.standing(ledger).stream().noneMatch(reloads::leaveNameless)) {
       refuse(census.nameless());
     }
     refuse(census.rows() - loadedRows(ledger));
